@@ -1,0 +1,39 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -include config.h -I$(srcdir) $(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -fno-semantic-interposition \
+	-fstack-clash-protection $(WARNING_CFLAGS)
+
+# Each folder adds to these.
+core_sources =
+kernel_sources =
+bin_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+TESTS =
+CLEANFILES = $(EXTRA_PROGRAMS)
+EXTRA_DIST = LICENSE bootstrap docs
+
+include lib/Makefile.inc
+include stages/Makefile.inc
+include cli/Makefile.inc
+include tests/Makefile.inc
+include bench/Makefile.inc
+
+# The command and the unit tests link this, so they are real programs and can reach inside.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_SOURCES = $(core_sources) $(kernel_sources)
+libcore_la_LIBADD = $(DEPS_LIBS)
+
+# Kernels are compiled once more for each instruction set, and chosen at run time.
+if X86_KERNELS
+x86_kernels = libsse2.la libavx2.la libavx512.la
+noinst_LTLIBRARIES += $(x86_kernels)
+libcore_la_LIBADD += $(x86_kernels)
+avx2_flags = -mavx2 -mbmi -mbmi2 -mpclmul -mpopcnt
+libsse2_la_SOURCES = $(kernel_sources)
+libsse2_la_CFLAGS = $(AM_CFLAGS) -DGP_COMPILING_SSE2
+libavx2_la_SOURCES = $(kernel_sources)
+libavx2_la_CFLAGS = $(AM_CFLAGS) -DGP_COMPILING_AVX2 $(avx2_flags)
+libavx512_la_SOURCES = $(kernel_sources)
+libavx512_la_CFLAGS = $(AM_CFLAGS) -DGP_COMPILING_AVX512 $(avx2_flags) -mavx512bw -mavx512vbmi2
+endif

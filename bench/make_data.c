@@ -1,0 +1,127 @@
+/* Seeded, realistic data for the benchmarks: make-data KIND BYTES, to stdout. */
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define PICK(random, array) ((array)[below(random, COUNT(array))])
+
+typedef struct {
+    uint64_t state;
+} random_source;
+
+static unsigned below(random_source *random, unsigned limit)
+{
+    random->state = random->state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (unsigned)((random->state >> 32) * limit >> 32);
+}
+
+static const struct place {
+    const char *country;
+    const char *city;
+} places[] = {
+    {"DE", "Berlin"},    {"DE", "München"},   {"DE", "Hamburg"}, {"US", "New York"},
+    {"US", "Chicago"},   {"US", "Austin"},    {"US", "Seattle"}, {"FR", "Paris"},
+    {"FR", "Lyon"},      {"GB", "London"},    {"GB", "Leeds"},   {"JP", "東京"},
+    {"BR", "São Paulo"}, {"IN", "Bengaluru"}, {"IN", "Mumbai"},  {"CA", "Toronto"},
+    {"AU", "Sydney"},    {"ES", "Madrid"},    {"IT", "Milano"},  {"NL", "Utrecht"},
+};
+
+static const char *const products[] = {"keyboard", "monitor", "cable", "desk lamp", "notebook",
+                                       "headset",  "router",  "chair", "webcam",    "battery"};
+static const char *const states[] = {"delivered", "delivered", "shipped", "pending", "returned"};
+static const char *const words[] = {
+    "the",  "parcel",  "arrived", "late",  "but",    "works", "well",  "after", "a",
+    "week", "quality", "is",      "fine",  "refund", "asked", "for",   "and",   "support",
+    "was",  "helpful", "box",     "would", "order",  "again", "price", "too",   "high"};
+
+static int print_words(random_source *random, unsigned count)
+{
+    int length = 0;
+    for (unsigned i = 0; i < count; i++) {
+        length += printf("%s%s", i > 0 ? " " : "", PICK(random, words));
+    }
+    return length;
+}
+
+/* One note in ten needs quotes, and one in five is empty. */
+static int print_note(random_source *random)
+{
+    unsigned kind = below(random, 10);
+    if (kind >= 3) {
+        return print_words(random, 1 + below(random, 3));
+    }
+    return kind == 0 ? printf("\"gift, for %s\"", PICK(random, words)) : 0;
+}
+
+static int print_time(random_source *random)
+{
+    unsigned day = below(random, 3 * 12 * 28);
+    unsigned second = below(random, 86400);
+    return printf("%u-%02u-%02uT%02u:%02u:%02uZ", 2022 + day / 336, 1 + day / 28 % 12, 1 + day % 28,
+                  second / 3600, second / 60 % 60, second % 60);
+}
+
+static int order(random_source *random, uint64_t id)
+{
+    const struct place *place = &PICK(random, places);
+    unsigned customer = 1 + below(random, 500000);
+    unsigned cents = 99 + below(random, 50000);
+    int length = printf("%" PRIu64 ",", id);
+    length += print_time(random);
+    length += printf(",%u,user%u@example.com,%s,%s,", customer, customer, place->country, place->city);
+    length += printf("%s,", PICK(random, products));
+    length += printf("%u,%u.%02u,", 1 + below(random, 12), cents / 100, cents % 100);
+    length += printf("0.%02u,", 5 * below(random, 7));
+    length += printf("%s,", PICK(random, states));
+    length += print_note(random);
+    return length + printf("\n");
+}
+
+/* Long quoted text, with commas, quotes and line ends in it. */
+static int review(random_source *random, uint64_t id)
+{
+    static const char *const joints[] = {". ", ", ", ".\n", " \"\"really\"\" ", ".\n\n", ". "};
+    int length = printf("%" PRIu64 ",%s,", id, PICK(random, products));
+    length += printf("%u,\"", 1 + below(random, 5));
+    for (unsigned phrases = 2 + below(random, 16); phrases > 0; phrases--) {
+        length += print_words(random, 4 + below(random, 12));
+        length += printf("%s", PICK(random, joints));
+    }
+    length += printf("\",");
+    length += print_time(random);
+    return length + printf("\n");
+}
+
+static const struct kind {
+    const char *name;
+    const char *header;
+    int (*print_row)(random_source *random, uint64_t id);
+} kinds[] = {
+    {"orders", "id,time,customer,email,country,city,product,qty,price,discount,status,note\n", order},
+    {"reviews", "id,product,stars,text,time\n", review},
+};
+
+int main(int argc, char **argv)
+{
+    for (size_t i = 0; argc == 3 && i < COUNT(kinds); i++) {
+        if (strcmp(argv[1], kinds[i].name) != 0) {
+            continue;
+        }
+        random_source random = {i + 1};
+        uint64_t wanted = strtoull(argv[2], NULL, 10);
+        uint64_t written = (uint64_t)printf("%s", kinds[i].header);
+        for (uint64_t id = 1; written < wanted && !ferror(stdout); id++) {
+            written += (uint64_t)kinds[i].print_row(&random, id);
+        }
+        return fflush(stdout) != 0 || ferror(stdout);
+    }
+    fputs("usage: make-data KIND BYTES, where KIND is one of:", stderr);
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        fprintf(stderr, " %s", kinds[i].name);
+    }
+    fputs("\n", stderr);
+    return 2;
+}

@@ -1,0 +1,127 @@
+core_sources += \
+	%D%/base/arena.c \
+	%D%/base/arena.h \
+	%D%/base/base.h \
+	%D%/base/budget.c \
+	%D%/base/budget.h \
+	%D%/base/buffer.c \
+	%D%/base/buffer.h \
+	%D%/base/error.c \
+	%D%/base/error.h \
+	%D%/base/event.c \
+	%D%/base/event.h \
+	%D%/base/text.c \
+	%D%/base/text.h
+
+core_sources += \
+	%D%/expr/compare.c \
+	%D%/expr/convert.c \
+	%D%/expr/evaluate.h \
+	%D%/expr/function.c \
+	%D%/expr/function.h \
+	%D%/expr/functions_logic.c \
+	%D%/expr/functions_number.c \
+	%D%/expr/functions_place.c \
+	%D%/expr/functions_text.c \
+	%D%/expr/lexer.c \
+	%D%/expr/lexer.h \
+	%D%/expr/operators.c \
+	%D%/expr/parser.c \
+	%D%/expr/program.c \
+	%D%/expr/program.h \
+	%D%/expr/regex.c \
+	%D%/expr/regex.h
+
+core_sources += \
+	%D%/gen/body.c \
+	%D%/gen/driver.c \
+	%D%/gen/gen.h \
+	%D%/gen/inspect.c \
+	%D%/gen/lifetime.c \
+	%D%/gen/prepend.c
+
+core_sources += \
+	%D%/genpipe.h
+
+core_sources += \
+	%D%/genpipe/api.h \
+	%D%/genpipe/error.h \
+	%D%/genpipe/generator.h \
+	%D%/genpipe/pipeline.h \
+	%D%/genpipe/record.h \
+	%D%/genpipe/stackless.h \
+	%D%/genpipe/stage.h \
+	%D%/genpipe/value.h
+
+core_sources += \
+	%D%/io/alarm.c \
+	%D%/io/alarm.h \
+	%D%/io/blocks.c \
+	%D%/io/blocks.h \
+	%D%/io/conform.c \
+	%D%/io/conform.h \
+	%D%/io/file.c \
+	%D%/io/output.c \
+	%D%/io/output.h \
+	%D%/io/seam.c \
+	%D%/io/source.h \
+	%D%/io/stream.c \
+	%D%/io/stream.h
+
+core_sources += \
+	%D%/pipeline/batch.c \
+	%D%/pipeline/batch.h \
+	%D%/pipeline/build.c \
+	%D%/pipeline/connect.c \
+	%D%/pipeline/explain.c \
+	%D%/pipeline/frame.h \
+	%D%/pipeline/options.c \
+	%D%/pipeline/options.h \
+	%D%/pipeline/pipeline.c \
+	%D%/pipeline/pipeline.h \
+	%D%/pipeline/plan.c \
+	%D%/pipeline/plan.h \
+	%D%/pipeline/pool.c \
+	%D%/pipeline/pool.h \
+	%D%/pipeline/reject.c \
+	%D%/pipeline/reject.h \
+	%D%/pipeline/run.c \
+	%D%/pipeline/run.h \
+	%D%/pipeline/section.c \
+	%D%/pipeline/section.h \
+	%D%/pipeline/stage.c \
+	%D%/pipeline/words.c
+
+core_sources += \
+	%D%/record/columns.c \
+	%D%/record/columns.h \
+	%D%/record/overlay.c \
+	%D%/record/overlay.h \
+	%D%/record/packed.c \
+	%D%/record/packed.h \
+	%D%/record/record.c \
+	%D%/record/record.h \
+	%D%/record/schema.c \
+	%D%/record/schema.h
+
+core_sources += \
+	%D%/simd/avx2.h \
+	%D%/simd/avx512.h \
+	%D%/simd/isa.c \
+	%D%/simd/isa.h \
+	%D%/simd/plain.h \
+	%D%/simd/short.h \
+	%D%/simd/simd.h \
+	%D%/simd/sse2.h
+
+core_sources += \
+	%D%/value/arithmetic.c \
+	%D%/value/arithmetic.h \
+	%D%/value/date.c \
+	%D%/value/date.h \
+	%D%/value/number.c \
+	%D%/value/number.h \
+	%D%/value/print.c \
+	%D%/value/value.c
+
+kernel_sources += %D%/simd/utf8_kernel.c

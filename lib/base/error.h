@@ -1,0 +1,36 @@
+/* Making and sharing errors. They are immutable and counted, so threads may share them. */
+#ifndef GP_ERROR_H
+#define GP_ERROR_H
+
+#include "lib/base/base.h"
+#include "lib/genpipe/error.h"
+
+#include <stdarg.h>
+
+/* Where an error arose. Any part may be NULL or 0. */
+typedef struct gp_place {
+    const char *file;
+    uint64_t line;
+    const char *stage;
+} gp_place;
+
+/* These never return NULL: without memory they return gp_error_no_memory(). */
+const gp_error *gp_error_new(int code, gp_place place, const char *format, ...) GP_PRINTF(3, 4);
+const gp_error *gp_error_vnew(int code, gp_place place, const char *format, va_list arguments)
+    GP_PRINTF(3, 0);
+const gp_error *gp_error_no_memory(void);
+
+/* "FILE: cannot ACTION: the system's reason". */
+const gp_error *gp_error_system(int code, const char *file, const char *action);
+
+/* The message without its place. */
+const char *gp_error_detail(const gp_error *error);
+
+/* These two take over their arguments, and return the error with more known about it. */
+const gp_error *gp_error_passing(const gp_error *error, gp_level level);
+const gp_error *gp_error_caused_by(const gp_error *error, const gp_error *cause);
+
+const gp_error *gp_error_ref(const gp_error *error);
+void gp_error_unref(const gp_error *error);
+
+#endif

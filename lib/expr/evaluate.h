@@ -1,0 +1,88 @@
+/* What operators and functions are written with. */
+#ifndef GP_EVALUATE_H
+#define GP_EVALUATE_H
+
+#include "lib/base/text.h"
+#include "lib/expr/program.h"
+#include "lib/value/arithmetic.h"
+#include "lib/value/date.h"
+
+/* Each of these notes a record error and returns GP_INVALID. */
+gp_value gp_problem(gp_program *program, const char *format, ...) GP_PRINTF(2, 3);
+gp_value gp_wrong_value(gp_program *program, const gp_node *node, gp_value value, const char *why);
+gp_value gp_not_a_number(gp_program *program, const gp_node *node, gp_value value);
+
+/* Fails the generator, whatever the error policy, and returns GP_INVALID. */
+gp_value gp_out_of_memory(gp_program *program);
+
+/* These convert the value of a node. Each gives that kind, null, or GP_INVALID with the problem
+ * noted, and passes GP_INVALID on. Text is never null: it is "". */
+gp_value gp_as_text(gp_program *program, gp_value value);
+gp_value gp_as_integer(gp_program *program, const gp_node *node, gp_value value);
+gp_value gp_as_truth(gp_program *program, const gp_node *node, gp_value value);
+
+/* Also fills *civil with the date as it is written. */
+gp_value gp_as_date(gp_program *program, const gp_node *node, gp_value value, gp_civil *civil);
+
+GP_HOT_INLINE gp_value gp_as_number(gp_program *program, const gp_node *node, gp_value value)
+{
+    gp_value number = gp_to_number(value);
+    return GP_LIKELY(number.kind != GP_INVALID) ? number : gp_not_a_number(program, node, value);
+}
+
+GP_HOT_INLINE gp_value gp_number_of(const gp_node *node, gp_program *program)
+{
+    return gp_as_number(program, node, gp_evaluate(node, program));
+}
+
+GP_HOT_INLINE gp_value gp_truth_of(const gp_node *node, gp_program *program)
+{
+    gp_value value = gp_evaluate(node, program);
+    return GP_LIKELY(value.kind == GP_BOOL) ? value : gp_as_truth(program, node, value);
+}
+
+/* A copy of the value whose text lasts until the next record. */
+gp_value gp_kept(gp_program *program, gp_value value);
+
+/* Turns what arithmetic.h returned into the value of the node. */
+gp_value gp_answer(gp_program *program, const gp_node *node, gp_value result);
+
+/* ---- Making nodes. Each returns NULL, or false, after failing the generator. ---- */
+
+gp_node *gp_node_new(gp_program *program, gp_value source, gp_node *const *operands, size_t count);
+gp_node *gp_constant_node(gp_program *program, gp_value source, gp_value constant, gp_type type);
+
+/* Makes the node read the column, or the earlier assignment, with that name. */
+bool gp_refer(gp_program *program, gp_node *node, gp_value name);
+
+/* "WHAT, in: SOURCE", as a wrong command. */
+bool gp_fail_compiling(gp_program *program, const gp_node *node, const char *format, ...)
+    GP_PRINTF(3, 4);
+
+typedef enum gp_relation {
+    GP_LESS = 1,
+    GP_EQUAL = 2,
+    GP_GREATER = 4,
+    GP_UNEQUAL = GP_LESS | GP_GREATER
+} gp_relation;
+
+/* Each completes a node whose operands and variant are set. */
+typedef bool gp_builder(gp_program *program, gp_node *node);
+gp_builder gp_build_arithmetic; /* the variant is a gp_operation */
+gp_builder gp_build_negation;
+gp_builder gp_build_junction; /* the variant is the truth that settles it: true for `or` */
+gp_builder gp_build_not;
+gp_builder gp_build_coalesce;
+gp_builder gp_build_test;
+gp_builder gp_build_comparison; /* the variant is a set of gp_relation */
+gp_builder gp_build_match;      /* the variant is whether a match is wanted */
+
+/* The type of a value that may come from either of two nodes. */
+gp_type gp_common_type(gp_type a, gp_type b);
+
+static inline bool gp_is_text_literal(const gp_node *node)
+{
+    return node->form == GP_NODE_CONSTANT && node->type == GP_TYPE_TEXT;
+}
+
+#endif

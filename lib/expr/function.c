@@ -1,0 +1,70 @@
+#include "lib/expr/function.h"
+
+const gp_family *const gp_function_families[] = {
+    &gp_logic_functions, &gp_number_functions, &gp_text_functions, &gp_place_functions, NULL,
+};
+
+static gp_value argument_as(gp_parameter parameter, const gp_node *operand, gp_program *program)
+{
+    gp_value value = gp_evaluate(operand, program);
+    gp_civil civil;
+    switch (parameter) {
+    case GP_TAKES_TEXT:
+        return gp_as_text(program, value);
+    case GP_TAKES_NUMBER:
+        return gp_as_number(program, operand, value);
+    case GP_TAKES_INTEGER:
+        return gp_as_integer(program, operand, value);
+    case GP_TAKES_DATE:
+        return gp_as_date(program, operand, value, &civil);
+    default:
+        return value;
+    }
+}
+
+static gp_value apply(const gp_node *node, gp_program *program)
+{
+    const gp_function *function = node->function;
+    gp_call call = {.program = program, .node = node};
+    bool null = false;
+    for (size_t i = 0; i < node->count; i++) {
+        call.arguments[i] = argument_as(function->takes[i], node->operands[i], program);
+        if (call.arguments[i].kind == GP_INVALID) {
+            return gp_invalid();
+        }
+        null |= call.arguments[i].kind == GP_NULL && function->takes[i] != GP_TAKES_ANY;
+    }
+    return null ? gp_null() : function->apply(&call);
+}
+
+static const gp_function *find_function(gp_value name, gp_nearest *nearest)
+{
+    for (const gp_family *const *family = gp_function_families; *family; family++) {
+        for (size_t i = 0; i < (*family)->count; i++) {
+            const gp_function *function = &(*family)->functions[i];
+            if (gp_is_word(name, function->name)) {
+                return function;
+            }
+            gp_nearest_offer(nearest, gp_string(function->name));
+        }
+    }
+    return NULL;
+}
+
+bool gp_build_call(gp_program *program, gp_node *node, gp_value name)
+{
+    gp_nearest nearest = {.wanted = name};
+    const gp_function *function = find_function(name, &nearest);
+    if (!function) {
+        return gp_fail_compiling(program, node, "no function \"%s\"%s", gp_excerpt_of(name).text,
+                                 gp_nearest_hint(&nearest).text);
+    }
+    if (node->count < function->least || node->count > function->most) {
+        return gp_fail_compiling(program, node, "too %s arguments for %s",
+                                 node->count < function->least ? "few" : "many", function->usage);
+    }
+    node->function = function;
+    node->type = function->returns;
+    node->evaluate = function->apply ? apply : function->evaluate;
+    return !function->prepare || function->prepare(program, node);
+}

@@ -1,0 +1,68 @@
+/* Functions are rows in tables, one table a family. Help and the reference come from the rows. */
+#ifndef GP_FUNCTION_H
+#define GP_FUNCTION_H
+
+#include "lib/expr/evaluate.h"
+
+#define GP_MAX_PARAMETERS 3
+#define GP_ANY_NUMBER_OF SIZE_MAX
+
+/* What an argument is converted to before `apply` sees it. If one of the last three is null, so is
+ * the result. */
+typedef enum gp_parameter {
+    GP_TAKES_ANY,
+    GP_TAKES_TEXT,
+    GP_TAKES_NUMBER,
+    GP_TAKES_INTEGER,
+    GP_TAKES_DATE
+} gp_parameter;
+
+/* One call: node->count says how many arguments there are. */
+typedef struct gp_call {
+    gp_program *program;
+    const gp_node *node;
+    gp_value arguments[GP_MAX_PARAMETERS];
+} gp_call;
+
+typedef struct gp_function {
+    const char *name;
+    const char *usage;
+    const char *summary;
+    const char *example; /* an expression that needs no record... */
+    const char *result;  /* ...and what it prints */
+    size_t least;
+    size_t most;
+    gp_type returns;
+    gp_parameter takes[GP_MAX_PARAMETERS];
+
+    /* One of these two: `evaluate` if it decides which arguments to evaluate, or takes many. */
+    gp_value (*apply)(const gp_call *call);
+    gp_evaluator *evaluate;
+
+    gp_builder *prepare; /* optional, at compile time */
+} gp_function;
+
+typedef struct gp_family {
+    const char *name;
+    const gp_function *functions;
+    size_t count;
+} gp_family;
+
+extern const gp_family gp_logic_functions;
+extern const gp_family gp_number_functions;
+extern const gp_family gp_text_functions;
+extern const gp_family gp_place_functions;
+
+/* Ends with NULL. */
+extern const gp_family *const gp_function_families[];
+
+/* Completes a node whose operands are the arguments. */
+bool gp_build_call(gp_program *program, gp_node *node, gp_value name);
+
+/* Compares two values as two cells are, for a node with two operands and a set of gp_relation. */
+gp_value gp_compare_cells(const gp_node *node, gp_program *program, gp_value a, gp_value b);
+
+/* NULL if the text may be put in order as text, else the rest of a message that says why not. */
+const char *gp_why_not_ordered_as_text(gp_value text);
+
+#endif

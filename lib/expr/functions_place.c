@@ -1,0 +1,56 @@
+/* Where the record is. */
+#include "lib/expr/function.h"
+
+static gp_value row(const gp_call *call)
+{
+    return gp_int((int64_t)call->program->row);
+}
+
+static bool count_rows(gp_program *program, gp_node *node)
+{
+    (void)node;
+    gp_stage_keep_serial(program->g);
+    return true;
+}
+
+static gp_value line(const gp_call *call)
+{
+    const gp_record *record = call->program->record;
+    return record && gp_record_line(record) > 0 ? gp_int((int64_t)gp_record_line(record))
+                                                : gp_null();
+}
+
+static gp_value file(const gp_call *call)
+{
+    const gp_record *record = call->program->record;
+    return record && gp_record_file(record) ? gp_string(gp_record_file(record)) : gp_null();
+}
+
+static const gp_function functions[] = {
+    {
+        .name = "row",
+        .usage = "row()",
+        .summary = "The record's number at this stage, from 1. The stage then uses one thread.",
+        .example = "row()",
+        .result = "1",
+        .returns = GP_TYPE_NUMBER,
+        .apply = row,
+        .prepare = count_rows,
+    },
+    {
+        .name = "line",
+        .usage = "line()",
+        .summary = "The line of its file at which the record starts.",
+        .returns = GP_TYPE_NUMBER,
+        .apply = line,
+    },
+    {
+        .name = "file",
+        .usage = "file()",
+        .summary = "The name of the file that the record was read from.",
+        .returns = GP_TYPE_TEXT,
+        .apply = file,
+    },
+};
+
+const gp_family gp_place_functions = {"Place", functions, GP_COUNT(functions)};

@@ -1,0 +1,143 @@
+/* A program's nodes, and the columns that they refer to. */
+#include "lib/expr/evaluate.h"
+
+/* A name in an expression, which means a column of its own in each shape. */
+struct gp_reference {
+    gp_node *node;
+    gp_value name;
+    size_t earlier_assignments;
+    struct gp_reference *next;
+};
+
+static void forget_shape(void *program)
+{
+    gp_schema_hold(&((gp_program *)program)->bound, NULL);
+}
+
+bool gp_keep_program(gp_gen *g, gp_program *program)
+{
+    program->g = g;
+    return gp_keep_arena(g, &program->scratch) && gp_keep_arena(g, &program->code) &&
+           gp_keep_buffer(g, &program->problem) && gp_defer(g, forget_shape, program);
+}
+
+gp_node *gp_node_new(gp_program *program, gp_value source, gp_node *const *operands, size_t count)
+{
+    gp_node *node = gp_arena_zeros(&program->code, 1, sizeof *node);
+    gp_node **copies = gp_arena_zeros(&program->code, count, sizeof(gp_node *));
+    if (!node || !copies) {
+        gp_fail_memory(program->g);
+        return NULL;
+    }
+    *node =
+        (gp_node){.form = GP_NODE_COMPUTED, .operands = copies, .count = count, .source = source};
+    for (size_t i = 0; i < count; i++) {
+        copies[i] = operands[i];
+        node->height = gp_max(node->height, operands[i]->height + 1);
+    }
+    return node;
+}
+
+gp_node *gp_constant_node(gp_program *program, gp_value source, gp_value constant, gp_type type)
+{
+    gp_node *node = gp_node_new(program, source, NULL, 0);
+    if (node) {
+        node->form = GP_NODE_CONSTANT;
+        node->constant = constant;
+        node->type = type;
+    }
+    return node;
+}
+
+bool gp_fail_compiling(gp_program *program, const gp_node *node, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    program->problem.length = 0;
+    bool described = gp_buffer_vprintf(&program->problem, format, arguments);
+    va_end(arguments);
+    if (!described) {
+        return gp_fail_memory(program->g);
+    }
+    return gp_fail(program->g, GP_EUSAGE, "%s, in: %s", program->problem.data,
+                   gp_excerpt_of(node->source).text);
+}
+
+gp_type gp_common_type(gp_type a, gp_type b)
+{
+    if (a == GP_TYPE_NULL || b == GP_TYPE_NULL) {
+        return a == GP_TYPE_NULL ? b : a;
+    }
+    return a == b ? a : GP_TYPE_CELL;
+}
+
+/* The last of the first `count` assignments that sets the name. */
+static gp_assignment *assignment_to(const gp_program *program, size_t count, gp_value name)
+{
+    gp_assignment *found = NULL;
+    for (gp_assignment *each = program->assignments; count > 0; each = each->next, count--) {
+        if (gp_same_text(each->name, name)) {
+            found = each;
+        }
+    }
+    return found;
+}
+
+static gp_value read_assigned(const gp_node *node, gp_program *program)
+{
+    (void)program;
+    return ((const gp_assignment *)node->state)->value;
+}
+
+static gp_value read_column(const gp_node *node, gp_program *program)
+{
+    return gp_read_column(&node->column, program->record);
+}
+
+bool gp_refer(gp_program *program, gp_node *node, gp_value name)
+{
+    size_t earlier = 0;
+    for (const gp_assignment *each = program->assignments; each; each = each->next) {
+        earlier++;
+    }
+    node->state = assignment_to(program, earlier, name);
+    if (node->state) {
+        node->evaluate = read_assigned;
+        node->type = ((const gp_assignment *)node->state)->expression->type;
+        return true;
+    }
+    struct gp_reference *reference = gp_arena_take(&program->code, sizeof *reference);
+    if (!reference) {
+        return gp_fail_memory(program->g);
+    }
+    *reference = (struct gp_reference){node, name, earlier, NULL};
+    struct gp_reference **last = &program->references;
+    while (*last) {
+        last = &(*last)->next;
+    }
+    *last = reference;
+    return true;
+}
+
+bool gp_bind_program(gp_program *program, const gp_schema *schema)
+{
+    gp_schema_hold(&program->bound, schema);
+    for (struct gp_reference *each = program->references; each; each = each->next) {
+        gp_node *node = each->node;
+        if (!gp_find_column(program->g, schema, each->name, &node->column)) {
+            return false;
+        }
+        /* `price` may turn out to mean `Price`, which an earlier assignment has set. */
+        node->state = assignment_to(program, each->earlier_assignments, node->column.name);
+        node->evaluate = node->state ? read_assigned : read_column;
+        bool plain = !node->state && node->column.index != GP_NO_COLUMN;
+        node->form = plain ? GP_NODE_COLUMN : GP_NODE_COMPUTED;
+    }
+    return true;
+}
+
+bool gp_reject_problem(gp_program *program)
+{
+    return gp_live(program->g) &&
+           gp_reject(program->g, program->record, "%s", program->problem.data);
+}

@@ -1,0 +1,146 @@
+#include "lib/expr/regex.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#define JIT_STACK_FIRST (32 * GP_KIB)
+#define JIT_STACK_MOST (8 * GP_MIB)
+#define HEAP_LIMIT_KIB 8192
+
+struct gp_regex {
+    gp_buffer pattern;
+    pcre2_code *code;
+    pcre2_match_data *match;
+    pcre2_match_context *context;
+    pcre2_jit_stack *stack;
+    PCRE2_UCHAR problem[160];
+};
+
+static void forget_pattern(gp_regex *regex)
+{
+    pcre2_match_data_free(regex->match);
+    pcre2_code_free(regex->code);
+    regex->match = NULL;
+    regex->code = NULL;
+    regex->pattern.length = 0;
+}
+
+static void release(void *resource)
+{
+    gp_regex *regex = resource;
+    forget_pattern(regex);
+    pcre2_jit_stack_free(regex->stack);
+    pcre2_match_context_free(regex->context);
+    gp_buffer_free(&regex->pattern);
+}
+
+gp_regex *gp_regex_new(gp_gen *g)
+{
+    gp_regex *regex = gp_alloc(g, 1, sizeof *regex);
+    if (!regex || !gp_defer(g, release, regex)) {
+        return NULL;
+    }
+    regex->context = pcre2_match_context_create(NULL);
+    if (!regex->context) {
+        gp_fail_memory(g);
+        return NULL;
+    }
+    regex->stack = pcre2_jit_stack_create(JIT_STACK_FIRST, JIT_STACK_MOST, NULL);
+    pcre2_jit_stack_assign(regex->context, NULL, regex->stack);
+    pcre2_set_heap_limit(regex->context, HEAP_LIMIT_KIB);
+    return regex;
+}
+
+static bool note_problem(gp_regex *regex, int code)
+{
+    pcre2_get_error_message(code, regex->problem, sizeof regex->problem);
+    return false;
+}
+
+bool gp_regex_set(gp_regex *regex, gp_value pattern, bool ignore_case)
+{
+    if (regex->match &&
+        gp_same_text(pattern, gp_bytes(regex->pattern.data, regex->pattern.length))) {
+        return true;
+    }
+    forget_pattern(regex);
+    uint32_t options = PCRE2_UTF | PCRE2_UCP | PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_BACKSLASH_C |
+                       (ignore_case ? PCRE2_CASELESS : 0);
+    int code;
+    PCRE2_SIZE offset;
+    regex->code =
+        pcre2_compile((PCRE2_SPTR)pattern.text, pattern.length, options, &code, &offset, NULL);
+    if (!regex->code) {
+        return note_problem(regex, code);
+    }
+    /* Where there is no JIT, pcre2_match interprets the pattern. */
+    (void)pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE);
+    if (gp_buffer_append(&regex->pattern, pattern.text, pattern.length)) {
+        regex->match = pcre2_match_data_create_from_pattern(regex->code, NULL);
+    }
+    return regex->match || note_problem(regex, PCRE2_ERROR_NOMEMORY);
+}
+
+int gp_regex_find(gp_regex *regex, gp_value text, size_t from)
+{
+    int found = pcre2_match(regex->code, (PCRE2_SPTR)text.text, text.length, from,
+                            from > 0 ? PCRE2_NO_UTF_CHECK : 0, regex->match, regex->context);
+    if (found >= 0 || found == PCRE2_ERROR_NOMATCH) {
+        return found >= 0;
+    }
+    note_problem(regex, found);
+    return -1;
+}
+
+const char *gp_regex_problem(const gp_regex *regex)
+{
+    return (const char *)regex->problem;
+}
+
+bool gp_prepare_pattern(gp_program *program, gp_node *node)
+{
+    const gp_node *pattern = node->operands[1];
+    node->state = gp_regex_new(program->g);
+    if (!node->state) {
+        return false;
+    }
+    bool known = pattern->form == GP_NODE_CONSTANT && gp_has_text(pattern->constant);
+    return !known || gp_regex_set(node->state, pattern->constant, false) ||
+           gp_fail_compiling(program, node, "bad regex: %s", gp_regex_problem(node->state));
+}
+
+gp_regex *gp_pattern_of(const gp_node *node, gp_program *program, gp_value pattern)
+{
+    if (gp_regex_set(node->state, pattern, false)) {
+        return node->state;
+    }
+    gp_problem(program, "bad regex \"%s\": %s", gp_excerpt_of(pattern).text,
+               gp_regex_problem(node->state));
+    return NULL;
+}
+
+static gp_value match(const gp_node *node, gp_program *program)
+{
+    gp_value text = gp_as_text(program, gp_evaluate(node->operands[0], program));
+    if (text.kind == GP_INVALID) {
+        return text;
+    }
+    gp_value pattern = gp_as_text(program, gp_evaluate(node->operands[1], program));
+    gp_regex *regex = pattern.kind == GP_INVALID ? NULL : gp_pattern_of(node, program, pattern);
+    if (!regex) {
+        return gp_invalid();
+    }
+    int found = gp_regex_find(regex, text, 0);
+    if (found < 0) {
+        return gp_problem(program, "%s has no answer: %s", gp_excerpt_of(node->source).text,
+                          gp_regex_problem(regex));
+    }
+    return gp_bool(found == node->variant);
+}
+
+bool gp_build_match(gp_program *program, gp_node *node)
+{
+    node->evaluate = match;
+    node->type = GP_TYPE_BOOL;
+    return gp_prepare_pattern(program, node);
+}

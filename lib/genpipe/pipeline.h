@@ -1,0 +1,42 @@
+/* Pipelines. One is a generator that plans its stages at the first pull, puts in those that were
+ * left out, and yields from the last. Building one runs nothing. */
+#ifndef GENPIPE_PIPELINE_H
+#define GENPIPE_PIPELINE_H
+
+#include "stage.h"
+
+GP_DECLARATIONS_BEGIN
+
+/* From the command's own text, with shell-like quoting, or from its arguments less the program's
+ * name. Options such as --threads come first. The words are copied. */
+GP_API gp_gen *gp_pipeline(const char *text);
+GP_API gp_gen *gp_pipeline_argv(int argc, const char *const *argv);
+
+/* Runs it to its end as the command would: what no stage writes goes to stdout. The caller keeps
+ * its reference. */
+GP_API gp_status gp_run(gp_gen *pipeline);
+
+/* What gp_run would do, as lines of text that the pipeline owns. Reads no input. NULL if the
+ * pipeline is wrong, which has then failed. */
+GP_API const char *gp_explain(gp_gen *pipeline);
+
+/* Makes the pipeline fail soon with ECANCELED, even if it is waiting for input. Safe in a signal
+ * handler and from any thread, for as long as the caller holds a reference. */
+GP_API void gp_cancel(gp_gen *pipeline);
+
+/* The columns of its records, known once it has yielded one or ended, and owned by it. Else NULL.
+ */
+GP_API const gp_schema *gp_schema_of(gp_gen *pipeline);
+
+/* How many bad records --on-error skip has left out. */
+GP_API uint64_t gp_skipped(gp_gen *pipeline);
+
+/* The built-in stages, and the options of a whole pipeline. Static; NULL past the last. */
+GP_API const gp_stage *gp_builtin_stage(size_t index);
+GP_API const gp_option *gp_pipeline_options(void);
+
+GP_API const char *gp_version(void);
+
+GP_DECLARATIONS_END
+
+#endif

@@ -1,0 +1,46 @@
+/* Records and their schemas. A record that a generator yields is borrowed until the next pull,
+ * and so is everything read from it. Columns count from 0. */
+#ifndef GENPIPE_RECORD_H
+#define GENPIPE_RECORD_H
+
+#include "value.h"
+
+GP_DECLARATIONS_BEGIN
+
+/* The names of the columns. Immutable and counted; threads may share one. */
+typedef struct gp_schema gp_schema;
+
+#define GP_NO_COLUMN SIZE_MAX
+
+/* Copies the names. The caller owns the result, which is NULL if memory ran out. */
+GP_API const gp_schema *gp_schema_new(const char *const *names, size_t count);
+GP_API const gp_schema *gp_schema_ref(const gp_schema *schema);
+GP_API void gp_schema_unref(const gp_schema *schema);
+
+GP_API size_t gp_schema_width(const gp_schema *schema);
+
+/* A string that the schema owns, with a NUL after it; null past the last column. */
+GP_API gp_value gp_schema_name(const gp_schema *schema, size_t column);
+
+/* The column with that name, else the one that differs only in letter case, surrounding spaces or
+ * Unicode normal form. GP_NO_COLUMN if there is none, or more than one. */
+GP_API size_t gp_schema_find(const gp_schema *schema, const char *name);
+
+/* Whether each record of the stream has names of its own, as JSON records do. */
+GP_API bool gp_schema_is_open(const gp_schema *schema);
+
+/* Borrowed from the record. */
+GP_API const gp_schema *gp_record_schema(const gp_record *record);
+
+/* The cell, borrowed from the record. GP_INVALID if there is no such column, except that a name
+ * missing from a record of an open stream is null. */
+GP_API gp_value gp_cell_at(const gp_record *record, size_t column);
+GP_API gp_value gp_cell(const gp_record *record, const char *name);
+
+/* Where the record was read: NULL and 0 if it was not. The name is borrowed from the record. */
+GP_API const char *gp_record_file(const gp_record *record);
+GP_API uint64_t gp_record_line(const gp_record *record);
+
+GP_DECLARATIONS_END
+
+#endif

@@ -1,0 +1,104 @@
+/* Cutting inputs into blocks that different threads can parse.
+ *
+ * Blocks are filled in order, with no regard for records. Each then guesses where its first record
+ * starts and scans from there, beside the others. In turn, it joins what the block before left
+ * over to the bytes before its guess: if that seam scans as whole records the guess was right, and
+ * if not, the seam takes in the whole block. Nothing is yielded before that is settled. */
+#ifndef GP_BLOCKS_H
+#define GP_BLOCKS_H
+
+#include "lib/base/event.h"
+#include "lib/io/source.h"
+
+#define GP_BLOCK_SIZE (256 * GP_KIB)
+
+typedef struct gp_block {
+    gp_source *source; /* NULL if there is only an error */
+    uint64_t number;
+    bool starts_file;
+    bool ends_file;
+    bool stalled; /* the input had no more to give just then */
+    bool claimed; /* its bytes are still to be read, at `offset` */
+    uint64_t offset;
+    uint64_t members; /* of its stream, once it was filled */
+    gp_buffer bytes;
+    gp_buffer seam_bytes;
+    gp_window seam;
+    gp_window body;
+    const gp_error *error; /* comes after its records */
+    uint64_t records;
+} gp_block;
+
+/* Reads the header of a source, filling in all but its stream. Returns an error or NULL. */
+typedef const gp_error *gp_source_opener(gp_source *source, void *context);
+
+typedef struct gp_blocks {
+    gp_gen *streams; /* borrowed */
+    const gp_context *context;
+    gp_source_opener *open;
+    void *open_context;
+    size_t block_size;
+    const gp_schema *schema; /* of all the records */
+    gp_alarm alarm;
+
+    /* For whoever fills. */
+    gp_stream *next_stream; /* borrowed from `streams` */
+    gp_source *source;
+    bool source_started;
+    bool flushed; /* the last block was a stalled one */
+    bool ended;
+    uint64_t filled;
+
+    /* For the block whose turn it is. */
+    _Atomic(uint64_t) turn;
+    gp_event turn_passed;
+    gp_buffer carry;
+    size_t carry_scanned;
+    uint64_t line;
+    uint64_t blanks;
+    bool broken;
+
+    /* For the consumer: where it has got to. */
+    gp_stream *reached;
+    uint64_t reached_members;
+} gp_blocks;
+
+typedef enum gp_fill {
+    GP_FILLED,
+    GP_FILL_ON_DEMAND, /* the next input must not be opened ahead of need */
+    GP_FILL_ENDED
+} gp_fill;
+
+/* Prepares zeroed blocks over g's input, to be released when g ends. */
+bool gp_keep_blocks(gp_gen *g, gp_blocks *blocks, gp_alarm *cancel, gp_source_opener *open,
+                    void *context);
+
+/* Opens the first input that has anything in it, to learn the schema. */
+bool gp_blocks_start(gp_gen *g, gp_blocks *blocks);
+
+void gp_block_init(gp_block *block, gp_budget *budget);
+void gp_block_free(gp_block *block);
+
+/* One thread at a time. It may wait for input, but only after a stalled block. */
+gp_fill gp_blocks_fill(gp_blocks *blocks, gp_block *block, bool demanded);
+
+/* Whether the next fill is so cheap that it is not worth a thread. */
+bool gp_blocks_fill_is_quick(const gp_blocks *blocks);
+
+/* Any thread, once the block before has begun its own scan. */
+void gp_blocks_scan(gp_blocks *blocks, gp_block *block);
+
+/* Yields the records of a scanned block, then fails if it has an error. It works for g's stage. */
+gp_gen *gp_block_records(gp_gen *g, gp_blocks *blocks, gp_block *block);
+
+/* The consumer has come to this block. */
+void gp_blocks_reach(gp_blocks *blocks, const gp_block *block);
+
+/* Makes every fill and scan return soon. */
+void gp_blocks_stop(gp_blocks *blocks);
+
+/* After a bad record, and once all threads are done: reads a compressed file to the end of the
+ * member that was reached. Returns the damage that it finds, which the caller owns, or NULL. */
+const gp_error *gp_blocks_find_damage(gp_blocks *blocks);
+
+#endif

@@ -1,0 +1,211 @@
+#include "lib/io/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_LINKS 40
+#define MAX_NAMES_TRIED 100
+
+static const gp_error *failure(const gp_output *output)
+{
+    return gp_error_system(errno, output->name, "write");
+}
+
+void gp_output_adopt(gp_output *output, int descriptor, const char *name, gp_alarm *alarm)
+{
+    *output = (gp_output){.name = name, .alarm = alarm, .descriptor = descriptor};
+}
+
+/* The name, in the folder of the path. NULL if memory ran out. */
+static char *beside(const char *path, const char *name)
+{
+    const char *slash = name[0] == '/' ? NULL : strrchr(path, '/');
+    char *joined;
+    return asprintf(&joined, "%.*s%s", slash ? (int)(slash - path + 1) : 0, path, name) < 0
+               ? NULL
+               : joined;
+}
+
+/* Where the path leads, even if nothing is there yet, which realpath cannot tell. */
+static char *follow_links(const char *path)
+{
+    char *current = strdup(path);
+    for (int i = 0; current && i < MAX_LINKS; i++) {
+        char link[PATH_MAX + 1];
+        ssize_t length = readlink(current, link, PATH_MAX);
+        if (length < 0) {
+            break;
+        }
+        link[length] = '\0';
+        char *next = beside(current, link);
+        free(current);
+        current = next;
+    }
+    return current;
+}
+
+/* Those stand for a descriptor that is already open, perhaps to append. */
+static bool names_a_descriptor(const char *path)
+{
+    static const char *const prefixes[] = {"/dev/std", "/dev/fd/", "/proc/"};
+    for (size_t i = 0; i < GP_COUNT(prefixes); i++) {
+        if (strncmp(path, prefixes[i], strlen(prefixes[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+struct proc_path {
+    char text[32];
+};
+
+static struct proc_path proc_path_of(int descriptor)
+{
+    struct proc_path path;
+    (void)snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", descriptor);
+    return path;
+}
+
+/* Gives the new file a hidden name beside its target, creating it first if need be. */
+static bool name_temporary(gp_output *output, mode_t mode)
+{
+    for (unsigned attempt = 0; attempt < MAX_NAMES_TRIED; attempt++) {
+        uint64_t random;
+        char name[32];
+        if (getentropy(&random, sizeof random) != 0) {
+            return false;
+        }
+        (void)snprintf(name, sizeof name, ".genpipe-%016llx", (unsigned long long)random);
+        char *path = beside(output->target, name);
+        if (!path) {
+            return false;
+        }
+        bool named;
+        if (output->descriptor >= 0) {
+            named = linkat(AT_FDCWD, proc_path_of(output->descriptor).text, AT_FDCWD, path,
+                           AT_SYMLINK_FOLLOW) == 0;
+        } else {
+            output->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+            named = output->descriptor >= 0;
+        }
+        if (named) {
+            output->temporary = path;
+            return true;
+        }
+        free(path);
+        if (errno != EEXIST) {
+            break;
+        }
+    }
+    return false;
+}
+
+/* A file with no name vanishes even after SIGKILL. Naming it later takes /proc. */
+static bool create_temporary(gp_output *output, mode_t mode)
+{
+#ifdef O_TMPFILE
+    char *folder = beside(output->target, ".");
+    if (folder && access("/proc/self/fd", X_OK) == 0) {
+        output->descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    }
+    free(folder);
+#endif
+    return output->descriptor >= 0 || name_temporary(output, mode);
+}
+
+/* Where the old group cannot be kept, its rights must not pass to another. */
+static bool keep_rights(int descriptor, const struct stat *old)
+{
+    bool same_group = fchown(descriptor, old->st_uid, old->st_gid) == 0 ||
+                      fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
+    mode_t kept = S_IRWXU | S_IRWXO | (same_group ? S_IRWXG : 0);
+    return fchmod(descriptor, old->st_mode & kept) == 0 || errno == EPERM || errno == ENOTSUP;
+}
+
+const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *alarm)
+{
+    gp_output_adopt(output, -1, path, alarm);
+    output->owns_descriptor = true;
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && (errno != ENOENT || path[0] == '\0')) {
+        return failure(output);
+    }
+    if (exists && (!S_ISREG(old.st_mode) || names_a_descriptor(path))) {
+        output->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+        return output->descriptor < 0 ? failure(output) : NULL;
+    }
+    output->target = follow_links(path);
+    bool created = output->target && (!exists || access(path, W_OK) == 0) &&
+                   create_temporary(output, exists ? S_IRUSR | S_IWUSR : 0666) &&
+                   (!exists || keep_rights(output->descriptor, &old));
+    return created ? NULL : failure(output);
+}
+
+const gp_error *gp_output_write(gp_output *output, const char *data, size_t length)
+{
+    while (length > 0) {
+        if (gp_alarm_is_raised(output->alarm)) {
+            return gp_error_system(ECANCELED, output->name, "write");
+        }
+        ssize_t count = write(output->descriptor, data, length);
+        int code = count < 0 ? errno : 0;
+        if (code == EAGAIN) {
+            code = gp_wait_for(output->descriptor, POLLOUT, output->alarm);
+        }
+        if (code != 0 && code != EINTR) {
+            return gp_error_system(code, output->name, "write");
+        }
+        if (count > 0) {
+            data += count;
+            length -= (size_t)count;
+        }
+    }
+    return NULL;
+}
+
+const gp_error *gp_output_close(gp_output *output)
+{
+    if (!output->owns_descriptor || output->descriptor < 0) {
+        return NULL;
+    }
+    if (output->target && !output->temporary && !name_temporary(output, 0)) {
+        return failure(output);
+    }
+    int descriptor = output->descriptor;
+    output->descriptor = -1;
+    return close(descriptor) == 0 ? NULL : failure(output);
+}
+
+const gp_error *gp_output_commit(gp_output *output)
+{
+    if (output->temporary && rename(output->temporary, output->target) != 0) {
+        return failure(output);
+    }
+    free(output->temporary);
+    output->temporary = NULL;
+    return NULL;
+}
+
+void gp_output_discard(gp_output *output)
+{
+    if (output->owns_descriptor && output->descriptor >= 0) {
+        close(output->descriptor);
+    }
+    if (output->temporary) {
+        unlink(output->temporary);
+    }
+    free(output->temporary);
+    free(output->target);
+    output->descriptor = -1;
+    output->temporary = NULL;
+    output->target = NULL;
+}

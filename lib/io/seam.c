@@ -1,0 +1,243 @@
+/* Scanning a block, joining it to the one before, and yielding its records. */
+#include "lib/io/blocks.h"
+
+#include "lib/io/conform.h"
+
+void gp_window_init(gp_window *window, gp_budget *budget)
+{
+    *window = (gp_window){.index.budget = budget, .extra.budget = budget, .scratch.budget = budget};
+}
+
+void gp_window_free(gp_window *window)
+{
+    gp_buffer_free(&window->index);
+    gp_buffer_free(&window->extra);
+    gp_buffer_free(&window->scratch);
+    gp_shapes_free(&window->shapes);
+}
+
+const gp_error *gp_record_too_long(const gp_source *source, uint64_t line, bool unfinished)
+{
+    size_t limit = source->max_record;
+    size_t unit = limit % GP_MIB == 0 ? GP_MIB : 1;
+    return gp_error_new(GP_EDATA, (gp_place){source->stream->name, line, "parse"},
+                        "a record is longer than the limit of %zu %s (%s%sto raise it: parse "
+                        "--max-record SIZE)",
+                        limit / unit, unit == GP_MIB ? "MiB" : "bytes",
+                        unfinished ? source->syntax->unfinished : "", unfinished ? "? Or, " : "");
+}
+
+static void forget(gp_window *window)
+{
+    window->consumed = 0;
+    window->lines = 0;
+    window->has_records = false;
+    window->blanks_after = 0;
+    window->lines_to_open = 0;
+    gp_buffer_clear(&window->index);
+    gp_buffer_clear(&window->extra);
+    gp_buffer_clear(&window->scratch);
+}
+
+static bool scan(const gp_block *block, gp_window *window, gp_value text, bool complete)
+{
+    forget(window);
+    window->text = text.text;
+    window->length = text.length;
+    window->complete = complete;
+    return block->source->syntax->scan(block->source, window);
+}
+
+/* Scans from where the first record seems to start, and returns that offset or GP_NOT_FOUND. */
+static size_t speculate(gp_block *block)
+{
+    gp_window *body = &block->body;
+    if (block->ends_file || block->bytes.length == 0) {
+        return GP_NOT_FOUND;
+    }
+    body->text = block->bytes.data;
+    body->length = block->bytes.length;
+    size_t start = block->starts_file ? 0 : block->source->syntax->guess_start(block->source, body);
+    if (start == GP_NOT_FOUND) {
+        return start;
+    }
+    gp_value rest = gp_bytes(block->bytes.data + start, block->bytes.length - start);
+    return scan(block, body, rest, false) ? start : GP_NOT_FOUND;
+}
+
+static void place(gp_blocks *blocks, gp_window *window)
+{
+    window->first_line = blocks->line;
+    window->blanks_before = window->has_records ? blocks->blanks : 0;
+    blocks->blanks += window->blanks_after - window->blanks_before;
+    blocks->line += window->lines;
+}
+
+/* The block keeps the bytes of its seam, and what follows its last whole record is carried on. */
+static bool hand_over(gp_blocks *blocks, gp_block *block, const gp_window *last)
+{
+    if (last->consumed > 0 || last == &block->body) {
+        gp_buffer seam_bytes = blocks->carry;
+        blocks->carry = block->seam_bytes;
+        block->seam_bytes = seam_bytes;
+        if (!gp_buffer_append(&blocks->carry, last->text + last->consumed,
+                              last->length - last->consumed)) {
+            return false;
+        }
+    }
+    blocks->carry_scanned = blocks->carry.length;
+    return true;
+}
+
+static bool scan_seam(gp_blocks *blocks, gp_block *block, size_t from, size_t to, bool complete)
+{
+    gp_buffer *carry = &blocks->carry;
+    if (!gp_buffer_append(carry, block->bytes.data + from, to - from)) {
+        return false;
+    }
+    bool lacks_line_end = carry->length > 0 && carry->data[carry->length - 1] != '\n';
+    if (block->ends_file && lacks_line_end && !gp_buffer_put(carry, '\n')) {
+        return false;
+    }
+    return scan(block, &block->seam, gp_bytes(carry->data, carry->length), complete);
+}
+
+/* A record that spans many blocks is scanned again only each time that it has doubled. */
+static bool can_wait(const gp_blocks *blocks, const gp_block *block)
+{
+    size_t length = blocks->carry.length + block->bytes.length;
+    return blocks->carry_scanned > blocks->block_size && length < 2 * blocks->carry_scanned &&
+           length <= block->source->max_record && !block->ends_file && !block->error &&
+           !block->stalled;
+}
+
+/* Returns the window in which the block ends, or NULL if memory ran out. */
+static const gp_window *join(gp_blocks *blocks, gp_block *block, size_t guess)
+{
+    size_t joined = 0;
+    if (guess != GP_NOT_FOUND) {
+        if (!scan_seam(blocks, block, 0, guess, true)) {
+            return NULL;
+        }
+        if (block->seam.consumed == block->seam.length) {
+            place(blocks, &block->seam);
+            place(blocks, &block->body);
+            return &block->body;
+        }
+        joined = guess;
+    }
+    forget(&block->body);
+    if (!scan_seam(blocks, block, joined, block->bytes.length, block->ends_file)) {
+        return NULL;
+    }
+    place(blocks, &block->seam);
+    return &block->seam;
+}
+
+static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
+{
+    const gp_source *source = block->source;
+    if (block->starts_file) {
+        blocks->line = source->first_line;
+        blocks->blanks = 0;
+    }
+    if (can_wait(blocks, block)) {
+        forget(&block->body);
+        bool kept = gp_buffer_append(&blocks->carry, block->bytes.data, block->bytes.length);
+        return kept ? NULL : gp_memory_error(blocks->context);
+    }
+    const gp_window *last = join(blocks, block, guess);
+    if (!last) {
+        forget(&block->seam);
+        forget(&block->body);
+    }
+    if (!last || !hand_over(blocks, block, last)) {
+        return gp_memory_error(blocks->context);
+    }
+    if (blocks->carry.length > source->max_record + 1) {
+        return gp_record_too_long(source, blocks->line, true);
+    }
+    if (blocks->carry.length > 0 && block->ends_file) {
+        gp_place open_at = {source->stream->name, blocks->line + last->lines_to_open,
+                            blocks->context->stage_name};
+        return gp_error_new(GP_EDATA, open_at, "%s", source->syntax->unfinished);
+    }
+    return NULL;
+}
+
+static bool wait_for_turn(gp_blocks *blocks, const gp_block *block)
+{
+    for (;;) {
+        unsigned epoch = gp_event_epoch(&blocks->turn_passed);
+        if (atomic_load(&blocks->turn) == block->number) {
+            return true;
+        }
+        if (atomic_load(&blocks->alarm.raised)) {
+            return false;
+        }
+        gp_event_wait(&blocks->turn_passed, epoch);
+    }
+}
+
+static void set_error(gp_block *block, const gp_error *error)
+{
+    if (error) {
+        gp_error_unref(block->error);
+        block->error = error;
+    }
+}
+
+void gp_blocks_scan(gp_blocks *blocks, gp_block *block)
+{
+    forget(&block->seam);
+    forget(&block->body);
+    if (block->claimed) {
+        gp_room room = {block->bytes.data, block->bytes.length};
+        block->error = gp_stream_read_at(block->source->stream, block->offset, room);
+        block->bytes.length = block->error ? 0 : room.size;
+    }
+    size_t guess = speculate(block);
+    bool has_turn = wait_for_turn(blocks, block);
+    if (has_turn && !blocks->broken && block->source && block->bytes.data) {
+        set_error(block, settle(blocks, block, guess));
+    } else {
+        forget(&block->body);
+    }
+    if (has_turn) {
+        blocks->broken |= block->error != NULL;
+        atomic_store(&blocks->turn, block->number + 1);
+        gp_event_post(&blocks->turn_passed);
+    }
+}
+
+struct block_records {
+    const gp_schema *schema;
+    gp_block *block;
+    gp_window *window;
+};
+
+static gp_gen *records_of(gp_gen *g, const struct block_records *f)
+{
+    const gp_source *source = f->block->source;
+    gp_gen *records = gp_child(g, source->syntax->records(source, f->window));
+    return source->schema == f->schema ? records : gp_child(g, gp_conform(records, f->schema));
+}
+
+GP_GENERATOR(block_records, struct block_records, g, f)
+{
+    GP_BEGIN(g);
+    for (f->window = &f->block->seam; f->window;
+         f->window = f->window == &f->block->seam ? &f->block->body : NULL) {
+        if (f->window->has_records) {
+            GP_YIELD_FROM(g, records_of(g, f));
+            f->block->records += (uint64_t)gp_sent(g).integer;
+        }
+    }
+    GP_REQUIRE(g, !f->block->error || gp_raise(g, gp_error_ref(f->block->error)));
+    GP_END(g);
+}
+
+gp_gen *gp_block_records(gp_gen *g, gp_blocks *blocks, gp_block *block)
+{
+    return gp_child(g, GP_NEW(block_records, .schema = blocks->schema, .block = block));
+}

@@ -1,0 +1,67 @@
+/* What a format must provide so that its files can be parsed a block at a time, on any thread. */
+#ifndef GP_SOURCE_H
+#define GP_SOURCE_H
+
+#include "lib/io/stream.h"
+#include "lib/record/record.h"
+
+typedef struct gp_syntax gp_syntax;
+
+/* One input whose header has been read. Threads share it, and none changes it. */
+typedef struct gp_source {
+    atomic_uint references;
+    gp_stream *stream;
+    const gp_syntax *syntax;
+    const gp_schema *schema; /* owned; NULL for an input with nothing in it */
+    void *dialect;           /* the syntax's own; passed to free */
+    uint64_t first_line;     /* of what follows the header */
+    size_t max_record;
+} gp_source;
+
+/* Text that starts at the start of a record, and what a scan has found in it. */
+typedef struct gp_window {
+    const char *text; /* followed by GP_PADDING readable bytes */
+    size_t length;
+    bool complete; /* no byte that follows can belong to its last line end */
+
+    /* Set by the scan. */
+    size_t consumed;        /* the length of the whole records */
+    uint64_t lines;         /* how many line ends those hold */
+    bool has_records;       /* other than trailing blanks */
+    uint64_t blanks_after;  /* empty rows at its end: records only if a real one follows */
+    uint64_t lines_to_open; /* from `consumed` to the start of whatever is left open */
+
+    /* Set once it is known where the window lies. */
+    uint64_t first_line;
+    uint64_t blanks_before; /* empty rows of earlier windows, to be yielded first */
+
+    /* The syntax's own, kept from one block to the next. */
+    gp_buffer index;
+    gp_buffer extra;
+    gp_buffer scratch;
+    gp_shapes shapes;
+    unsigned findings;
+} gp_window;
+
+struct gp_syntax {
+    /* Where a record probably starts in text that was cut anywhere, or GP_NOT_FOUND. A wrong
+     * guess costs only time. It may use the window's buffers. */
+    size_t (*guess_start)(const gp_source *source, gp_window *window);
+
+    /* Finds the whole records. Bad ones are left for `records`. False if memory ran out. */
+    bool (*scan)(const gp_source *source, gp_window *window);
+
+    /* Yields the records of a scanned window, and returns how many it met, good or bad. */
+    gp_gen *(*records)(const gp_source *source, gp_window *window);
+
+    /* Why a record would still be unfinished at the end of its file. */
+    const char *unfinished;
+};
+
+void gp_window_init(gp_window *window, gp_budget *budget);
+void gp_window_free(gp_window *window);
+
+/* The error for a record past the limit. */
+const gp_error *gp_record_too_long(const gp_source *source, uint64_t line, bool unfinished);
+
+#endif

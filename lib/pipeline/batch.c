@@ -1,0 +1,124 @@
+#include "lib/pipeline/batch.h"
+
+#include "lib/pipeline/reject.h"
+#include "lib/pipeline/section.h"
+
+/* A worker stops at its first batch, so that should hold all that a usual block gives. */
+#define BATCH_SIZE (128 * GP_KIB)
+#define LANE_BATCH_SIZE (4 * GP_BLOCK_SIZE)
+
+struct batches {
+    gp_encoder *encode;
+    void *state;
+    bool holds_notices;
+    gp_buffer out;
+    bool input_stopped;
+    const gp_error *error; /* the encoder's, held back until what came before is out */
+};
+
+static void fill(gp_gen *g, struct batches *f)
+{
+    size_t limit = gp_instance_of(g)->lane ? LANE_BATCH_SIZE : BATCH_SIZE;
+    gp_gen *input = gp_input(g);
+    gp_buffer_clear(&f->out);
+    f->input_stopped = false;
+    while (f->out.length < limit) {
+        gp_value item = gp_poll(input);
+        if (item.kind == GP_INVALID) {
+            f->input_stopped = true;
+            return;
+        }
+        size_t before = f->out.length;
+        if (GP_UNLIKELY(!f->encode(g, f->state, item.record, &f->out))) {
+            f->out.length = before;
+            f->error = gp_take_error(g);
+            return;
+        }
+    }
+}
+
+GP_GENERATOR(batches, struct batches, g, f)
+{
+    GP_BEGIN(g);
+    GP_REQUIRE(g, gp_keep_buffer(g, &f->out));
+    if (f->holds_notices) {
+        gp_lane_send_notices_to(gp_instance_of(g)->lane, &f->out);
+    }
+    while (!gp_ended(gp_input(g))) {
+        fill(g, f);
+        if (f->out.length > 0) {
+            GP_YIELD(g, gp_bytes(f->out.data, f->out.length));
+        }
+        GP_REQUIRE(g, !f->error || gp_raise(g, gp_error_ref(f->error)));
+        if (f->input_stopped && !gp_ended(gp_input(g))) {
+            GP_RELAY(g, gp_input(g));
+        }
+    }
+    GP_FINALLY(g);
+    gp_error_unref(f->error);
+    GP_END(g);
+}
+
+static gp_gen *batches_of(gp_gen *g, struct batches frame)
+{
+    return gp_child(g, gp_own(gp_new(&batches_generator, &frame), gp_ref(gp_input(g))));
+}
+
+gp_gen *gp_batches(gp_gen *g, gp_encoder *encode, void *state)
+{
+    return batches_of(g, (struct batches){.encode = encode, .state = state});
+}
+
+static bool pack(gp_gen *g, void *packer, const gp_record *record, gp_buffer *out)
+{
+    return gp_pack(packer, record, out) || gp_fail_memory(g);
+}
+
+static gp_gen *packed_batches(gp_gen *g, gp_packer *packer)
+{
+    return batches_of(g, (struct batches){.encode = pack, .state = packer, .holds_notices = true});
+}
+
+GP_GENERATOR(packing, gp_packer, g, packer)
+{
+    GP_BEGIN(g);
+    GP_REQUIRE(g, gp_keep_packer(g, packer));
+    GP_YIELD_FROM(g, packed_batches(g, packer));
+    GP_END(g);
+}
+
+gp_gen *gp_packing(gp_gen *records)
+{
+    return gp_own(gp_child(records, gp_new(&packing_generator, NULL)), records);
+}
+
+struct unpacking {
+    const gp_schema *schema;
+    gp_unpacker unpacker;
+    const char *at;
+    const char *end;
+};
+
+GP_GENERATOR(unpacking, struct unpacking, g, f)
+{
+    GP_BEGIN(g);
+    GP_REQUIRE(g, gp_keep_unpacker(g, &f->unpacker, f->schema));
+    GP_EACH(g, batch, gp_input(g)) {
+        for (f->at = batch.text, f->end = batch.text + batch.length; f->at < f->end;) {
+            if (GP_UNLIKELY(gp_is_notice(f->at))) {
+                f->at = gp_report_notice(g, f->at);
+                GP_REQUIRE(g, f->at);
+                continue;
+            }
+            GP_REQUIRE(g, gp_unpack(&f->unpacker, f->at) || gp_fail_memory(g));
+            f->at += gp_packed_size(f->at);
+            GP_YIELD(g, gp_record_value(&f->unpacker.record));
+        }
+    }
+    GP_END(g);
+}
+
+gp_gen *gp_unpacking(gp_gen *batches, const gp_schema *schema)
+{
+    return gp_own(gp_child(batches, GP_NEW(unpacking, .schema = schema)), batches);
+}

@@ -1,0 +1,149 @@
+/* Turning the steps of a plan into a chain of generators. */
+#include "lib/pipeline/section.h"
+
+gp_gen *gp_plan_adopt(gp_plan_step *step, gp_gen *g, struct gp_lane *lane)
+{
+    gp_plan *plan = step->plan;
+    gp_instance *instance = g ? gp_arena_take(&plan->run->arena, sizeof *instance) : NULL;
+    if (!instance) {
+        gp_unref(g);
+        return NULL;
+    }
+    *instance = (gp_instance){
+        .context = {.stage_name = step->name, .budget = &plan->run->budget},
+        .run = plan->run,
+        .step = step,
+        .lane = lane,
+        .next = plan->instances,
+    };
+    plan->instances = instance;
+    g->context = &instance->context;
+    return g;
+}
+
+bool gp_step_is_parallel(const gp_plan_step *step)
+{
+    bool may_be = step->is_first_half || (step->stage->traits & GP_STAGE_PARALLEL);
+    return may_be && !step->instance->serial;
+}
+
+static bool bind(const gp_plan_step *step, gp_gen *g, const gp_schema *schema)
+{
+    gp_stage_yields(g, schema);
+    return !step->stage->bind || step->stage->bind(g, g->frame, schema);
+}
+
+/* Shapes are told apart by their address, so a copy is bound to the schema of the copy before. */
+gp_gen *gp_plan_copy(gp_plan_step *step, gp_gen *input, struct gp_lane *lane)
+{
+    const gp_schema *schema =
+        input && gp_instance_of(input)->schema ? gp_instance_of(input)->schema : step->input_schema;
+    gp_gen *g = gp_plan_adopt(step, gp_new(step->stage->generator, step->frame), lane);
+    if (g && (!step->stage->setup || step->stage->setup(g, g->frame))) {
+        bind(step, g, schema);
+    }
+    return gp_own(g, input);
+}
+
+static gp_gen *failed_chain(gp_gen *chain, const gp_gen *culprit)
+{
+    gp_gen *failure = gp_failure(gp_error_ref(gp_error_of(culprit)));
+    gp_unref(chain);
+    return failure;
+}
+
+static bool bind_first_copy(gp_plan_step *step)
+{
+    gp_plan *plan = step->plan;
+    if (step->input_schema) {
+        return true;
+    }
+    step->input_schema = plan->schema;
+    bool bound = bind(step, step->g, plan->schema);
+    plan->schema = step->instance->schema;
+    return bound;
+}
+
+/* How many steps from `first` on can run in lanes. It binds them, and perhaps one more. */
+static size_t parallel_run(gp_plan *plan, size_t first)
+{
+    size_t count = 0;
+    while (first + count < plan->count) {
+        gp_plan_step *step = &plan->steps[first + count];
+        if (!gp_step_is_parallel(step) || !bind_first_copy(step) || !gp_step_is_parallel(step)) {
+            break;
+        }
+        count++;
+        if (step->is_first_half) {
+            break;
+        }
+    }
+    return count;
+}
+
+static gp_gen *append(gp_plan_step *step, gp_gen *chain)
+{
+    gp_gen *g = step->g;
+    step->g = step->stage->traits & GP_STAGE_DRAINED ? gp_ref(g) : NULL;
+    return chain ? gp_own(g, chain) : g;
+}
+
+gp_gen *gp_plan_connect(gp_plan *plan, gp_gen *input, const gp_schema *schema)
+{
+    gp_gen *chain = input;
+    plan->schema = schema;
+    for (size_t i = 0; i < plan->count; i++) {
+        gp_plan_step *step = &plan->steps[i];
+        if (!gp_live(step->g) || !bind_first_copy(step)) {
+            return failed_chain(chain, step->g);
+        }
+        chain = append(step, chain);
+        if (step->stage->traits & GP_STAGE_ANNOUNCES) {
+            if (gp_next(chain) != GP_ITEM) {
+                return chain;
+            }
+            plan->schema = step->instance->schema;
+        }
+        size_t count =
+            step->instance->blocks && plan->run->threads > 1 ? parallel_run(plan, i + 1) : 0;
+        if (count > 0) {
+            chain = gp_section(chain, step + 1, count);
+            i += count;
+        }
+        if (!chain) {
+            return NULL;
+        }
+    }
+    return chain;
+}
+
+bool gp_plan_drain(gp_gen *g, gp_plan *plan)
+{
+    for (size_t i = plan->count; i-- > 0;) {
+        gp_plan_step *step = &plan->steps[i];
+        while ((step->stage->traits & GP_STAGE_DRAINED) && gp_pull(g, step->g)) {
+        }
+        if (!gp_live(g)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void gp_plan_close(gp_plan *plan)
+{
+    for (size_t i = plan->count; i-- > 0;) {
+        gp_close(plan->steps[i].g);
+        gp_unref(plan->steps[i].g);
+        plan->steps[i].g = NULL;
+    }
+}
+
+void gp_plan_free(gp_plan *plan)
+{
+    gp_plan_close(plan);
+    for (gp_instance *instance = plan->instances; instance; instance = instance->next) {
+        gp_schema_unref(instance->schema);
+    }
+    *plan = (gp_plan){.run = plan->run};
+}

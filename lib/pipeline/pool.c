@@ -1,0 +1,150 @@
+#include "lib/pipeline/pool.h"
+
+#include <sched.h>
+#include <signal.h>
+
+void gp_pool_init(gp_pool *pool)
+{
+    *pool = (gp_pool){
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .work = GP_EVENT_INITIALIZER,
+        .progress = GP_EVENT_INITIALIZER,
+    };
+}
+
+/* Called with the lock. */
+static gp_job *take_job(gp_pool *pool, bool may_feed)
+{
+    gp_job **link = &pool->queue;
+    while (*link && (*link)->feeds && !may_feed) {
+        link = &(*link)->next;
+    }
+    gp_job *job = *link;
+    if (job) {
+        *link = job->next;
+    }
+    return job;
+}
+
+static void run_job(gp_pool *pool, gp_job *job)
+{
+    job->run(job->context);
+    atomic_store(&job->busy, false);
+    gp_pool_announce(pool);
+}
+
+static void *work(void *context)
+{
+    gp_pool *pool = context;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->stopping) {
+        unsigned epoch = gp_event_epoch(&pool->work);
+        gp_job *job = take_job(pool, true);
+        pool->idle += !job;
+        pthread_mutex_unlock(&pool->lock);
+        if (job) {
+            run_job(pool, job);
+        } else {
+            gp_event_wait(&pool->work, epoch);
+        }
+        pthread_mutex_lock(&pool->lock);
+        pool->idle -= !job;
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+/* Called with the lock. Signals stay with the caller's threads. If a worker cannot start, those
+ * that exist do its share. */
+static void start_worker(gp_pool *pool)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (pthread_create(&pool->threads[pool->workers], NULL, work, pool) == 0) {
+        pool->workers++;
+    } else {
+        pool->most_workers = pool->workers;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void gp_pool_submit(gp_pool *pool, gp_job *job)
+{
+    atomic_store(&job->busy, true);
+    pthread_mutex_lock(&pool->lock);
+    size_t waiting = 0;
+    gp_job **link = &pool->queue;
+    for (; *link && !job->feeds; link = &(*link)->next) {
+        waiting++;
+    }
+    job->next = *link;
+    *link = job;
+    /* The first job in the queue is left for whoever will wait for it. */
+    if (waiting + job->feeds > pool->idle && pool->workers < pool->most_workers) {
+        start_worker(pool);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    gp_event_post_one(&pool->work);
+    gp_pool_announce(pool);
+}
+
+bool gp_pool_has_workers(gp_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    bool has_workers = pool->workers > 0;
+    pthread_mutex_unlock(&pool->lock);
+    return has_workers;
+}
+
+void gp_pool_wait_until(gp_pool *pool, bool (*condition)(void *context), void *context)
+{
+    for (;;) {
+        unsigned epoch = gp_event_epoch(&pool->progress);
+        if (condition(context)) {
+            return;
+        }
+        pthread_mutex_lock(&pool->lock);
+        gp_job *job = take_job(pool, false);
+        if (!job && pool->workers == 0) {
+            job = take_job(pool, true);
+        }
+        pthread_mutex_unlock(&pool->lock);
+        if (job) {
+            run_job(pool, job);
+        } else {
+            gp_event_wait(&pool->progress, epoch);
+        }
+    }
+}
+
+static bool is_done(void *job)
+{
+    return !gp_job_is_busy(job);
+}
+
+void gp_pool_wait(gp_pool *pool, gp_job *job)
+{
+    gp_pool_wait_until(pool, is_done, job);
+}
+
+void gp_pool_destroy(gp_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    pthread_mutex_unlock(&pool->lock);
+    gp_event_post(&pool->work);
+    for (size_t i = 0; i < pool->workers; i++) {
+        pthread_join(pool->threads[i], NULL);
+    }
+    gp_event_destroy(&pool->work);
+    gp_event_destroy(&pool->progress);
+    pthread_mutex_destroy(&pool->lock);
+}
+
+size_t gp_usable_cpus(void)
+{
+    cpu_set_t cpus;
+    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 1;
+}

@@ -1,0 +1,60 @@
+/* The threads of a run. They start only when there is work for them, and a thread that waits for a
+ * job does other jobs meanwhile, so the caller's thread counts as one of them. */
+#ifndef GP_POOL_H
+#define GP_POOL_H
+
+#include "lib/base/base.h"
+#include "lib/base/event.h"
+
+#define GP_MAX_THREADS 256
+
+typedef struct gp_job {
+    void (*run)(void *context);
+    void *context;
+    bool feeds; /* it makes work for the others and may block: it goes first, and to a worker */
+    atomic_bool busy;
+    struct gp_job *next;
+} gp_job;
+
+typedef struct gp_pool {
+    size_t most_workers;
+    pthread_mutex_t lock;
+    gp_job *queue;
+    size_t workers;
+    size_t idle;
+    bool stopping;
+    gp_event work;
+    gp_event progress;
+    pthread_t threads[GP_MAX_THREADS];
+} gp_pool;
+
+void gp_pool_init(gp_pool *pool);
+
+/* Joins the workers. No job may be busy. */
+void gp_pool_destroy(gp_pool *pool);
+
+/* The job is borrowed until it is no longer busy. Jobs start in the order of submission. */
+void gp_pool_submit(gp_pool *pool, gp_job *job);
+
+/* Works, or sleeps, until the condition holds. It is tested whenever a job is submitted or ends. */
+void gp_pool_wait_until(gp_pool *pool, bool (*condition)(void *context), void *context);
+void gp_pool_wait(gp_pool *pool, gp_job *job);
+
+static inline bool gp_job_is_busy(gp_job *job)
+{
+    return atomic_load(&job->busy);
+}
+
+/* False if none has started, or none could. */
+bool gp_pool_has_workers(gp_pool *pool);
+
+/* Tells waiters to test their condition again. */
+static inline void gp_pool_announce(gp_pool *pool)
+{
+    gp_event_post(&pool->progress);
+}
+
+/* How many CPUs this process may use. */
+size_t gp_usable_cpus(void);
+
+#endif

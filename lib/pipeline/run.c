@@ -1,0 +1,188 @@
+#include "lib/pipeline/run.h"
+
+#include "lib/base/text.h"
+#include "lib/genpipe/pipeline.h"
+#include "lib/pipeline/options.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* What the budget must have for each thread that starts. */
+#define MEMORY_A_THREAD (8 * GP_MIB)
+
+static const char *error_policy(size_t index)
+{
+    static const char *const policies[] = {"fail", "skip", NULL};
+    return policies[index];
+}
+
+static const gp_option options[] = {
+    {
+        .name = "--threads",
+        .value = "N",
+        .help = "How many threads may work; by default, one for each usable CPU.",
+        .type = GP_OPTION_INTEGER,
+        .offset = offsetof(gp_settings, threads),
+        .least = 1,
+        .most = GP_MAX_THREADS,
+    },
+    {
+        .name = "--memory",
+        .value = "SIZE",
+        .help = "The budget of the whole pipeline; 256M by default.",
+        .type = GP_OPTION_SIZE,
+        .offset = offsetof(gp_settings, memory),
+        .least = 16 * GP_MIB,
+        .most = INT64_MAX,
+    },
+    {
+        .name = "--on-error",
+        .value = "fail|skip",
+        .help = "What a bad record does; by default it fails the run.",
+        .offset = offsetof(gp_settings, on_error),
+        .choice = error_policy,
+    },
+    {
+        .name = "--arg",
+        .value = "NAME=VALUE",
+        .help = "Sets $NAME in expressions. It is data, never code.",
+        .type = GP_OPTION_WORDS,
+        .offset = offsetof(gp_settings, arguments),
+    },
+    {0},
+};
+
+const gp_option *gp_pipeline_options(void)
+{
+    return options;
+}
+
+gp_run_state *gp_run_new(gp_registry *registry)
+{
+    gp_run_state *run = calloc(1, sizeof *run);
+    if (run) {
+        run->references = 1;
+        run->registry = registry;
+        run->settings = (gp_settings){.memory = 256 * GP_MIB, .on_error = "fail"};
+        run->direct_output = -1;
+        gp_pool_init(&run->pool);
+    }
+    return run;
+}
+
+void gp_run_unref(gp_run_state *run)
+{
+    if (!run || --run->references > 0) {
+        return;
+    }
+    gp_run_discard(run);
+    gp_pool_destroy(&run->pool);
+    gp_alarm_free(&run->cancel);
+    gp_buffer_free(&run->own_stages);
+    gp_arena_free(&run->arena);
+    free(run);
+}
+
+const gp_error *gp_run_configure(gp_run_state *run, gp_words *words)
+{
+    gp_option_parser parser = {.table = options, .target = &run->settings, .arena = &run->arena};
+    return gp_parse_leading_options(&parser, words);
+}
+
+static const gp_error *check_arguments(gp_words arguments)
+{
+    for (size_t i = 0; i < arguments.count; i++) {
+        const char *argument = arguments.items[i];
+        if (argument[0] == '=' || !strchr(argument, '=')) {
+            return gp_error_new(GP_EUSAGE, (gp_place){0}, "--arg must be NAME=VALUE, not \"%s\"",
+                                argument);
+        }
+        if (gp_utf8_prefix(argument, strlen(argument)) < strlen(argument)) {
+            return gp_error_new(GP_EUSAGE, (gp_place){0}, "--arg %s is not UTF-8", argument);
+        }
+    }
+    return NULL;
+}
+
+const gp_error *gp_run_start(gp_run_state *run)
+{
+    if (run->started) {
+        return NULL;
+    }
+    const gp_settings *settings = &run->settings;
+    size_t wanted = settings->threads > 0 ? (size_t)settings->threads : gp_usable_cpus();
+    run->started = true;
+    run->budget.limit = (size_t)settings->memory;
+    run->threads = gp_min(gp_min(wanted, GP_MAX_THREADS), run->budget.limit / MEMORY_A_THREAD);
+    run->pool.most_workers = run->threads - 1;
+    run->skips = strcmp(settings->on_error, "skip") == 0;
+    return check_arguments(settings->arguments);
+}
+
+static const gp_error *cancellation(gp_run_state *run)
+{
+    return gp_alarm_is_raised(&run->cancel) ? gp_error_new(ECANCELED, (gp_place){0}, "cancelled")
+                                            : NULL;
+}
+
+bool gp_check_cancel(gp_gen *g)
+{
+    const gp_error *error = cancellation(gp_run_of(g));
+    return !error || gp_raise(g, error);
+}
+
+const gp_error *gp_run_commit(gp_run_state *run)
+{
+    if (run->records_read > 0 && run->skipped_sources >= run->records_read) {
+        return gp_error_new(GP_EDATA, (gp_place){0},
+                            "no record was good: all %" PRIu64 " were bad (to see why, run it "
+                            "without skipping)",
+                            run->records_read);
+    }
+    const gp_error *error = NULL;
+    for (gp_output *output = run->outputs; output && !error; output = output->next) {
+        error = gp_output_close(output);
+    }
+    error = error ? error : cancellation(run);
+    for (gp_output *output = run->outputs; output && !error; output = output->next) {
+        error = gp_output_commit(output);
+    }
+    return error;
+}
+
+void gp_run_discard(gp_run_state *run)
+{
+    for (gp_output *output = run->outputs; output; output = output->next) {
+        gp_output_discard(output);
+    }
+}
+
+static gp_output *add_output(gp_gen *g, const char *path, int descriptor)
+{
+    gp_run_state *run = gp_run_of(g);
+    gp_output *output = gp_arena_take(&run->arena, sizeof *output);
+    if (!output) {
+        gp_fail_memory(g);
+        return NULL;
+    }
+    const gp_error *error = NULL;
+    if (descriptor < 0) {
+        error = gp_output_open(output, path, &run->cancel);
+    } else {
+        gp_output_adopt(output, descriptor, path, &run->cancel);
+    }
+    output->next = run->outputs;
+    run->outputs = output;
+    return !error || gp_raise(g, error) ? output : NULL;
+}
+
+gp_output *gp_run_open_output(gp_gen *g, const char *path)
+{
+    return add_output(g, path, -1);
+}
+
+gp_output *gp_run_adopt_output(gp_gen *g, int descriptor, const char *name)
+{
+    return add_output(g, name, descriptor);
+}

@@ -1,0 +1,99 @@
+/* A run: all that the stages of a pipeline share. Pipelines that are joined by a user's generator
+ * share one too, and the last of them commits it. */
+#ifndef GP_RUN_H
+#define GP_RUN_H
+
+#include "lib/gen/gen.h"
+#include "lib/genpipe/stage.h"
+#include "lib/io/output.h"
+#include "lib/pipeline/pool.h"
+
+typedef struct gp_settings {
+    int64_t threads;
+    int64_t memory;
+    const char *on_error;
+    gp_words arguments;
+} gp_settings;
+
+/* The built-in stages: NULL past the last. */
+typedef const gp_stage *gp_registry(size_t index);
+
+typedef struct gp_run_state {
+    size_t references;
+    const gp_gen *committer;
+    gp_registry *registry;
+    gp_buffer own_stages; /* pointers to those that the user has registered */
+    gp_settings settings;
+    gp_arena arena; /* for the caller's thread only */
+
+    /* Fixed once the run has started. */
+    bool started;
+    size_t threads;
+    bool skips;
+    gp_budget budget;
+    gp_pool pool;
+    gp_alarm cancel;
+
+    /* What the two ends tell the stages between. */
+    const char *input_format;
+    const char *output_path;
+    bool to_terminal;
+    int direct_output; /* a descriptor that is written as the input is read, or -1 */
+
+    gp_output *outputs;
+    uint64_t records_read; /* set if the source has been read to its end */
+    uint64_t skipped;
+    uint64_t skipped_sources; /* counts once a record that became several */
+    const char *last_skipped_file;
+    uint64_t last_skipped_line;
+    bool met_bad_record; /* and is failing because of it */
+} gp_run_state;
+
+gp_run_state *gp_run_new(gp_registry *registry);
+void gp_run_unref(gp_run_state *run);
+
+/* These return an error that the caller owns, or NULL. */
+
+/* Takes the options that lead the words, which the run's arena must own. */
+const gp_error *gp_run_configure(gp_run_state *run, gp_words *words);
+
+/* Puts the settings into effect, once. */
+const gp_error *gp_run_start(gp_run_state *run);
+
+/* After a clean end: closes every output, and only then renames the first. */
+const gp_error *gp_run_commit(gp_run_state *run);
+
+/* Removes what has not been committed. */
+void gp_run_discard(gp_run_state *run);
+
+/* A new output, which the run commits or discards. NULL if that has failed g. */
+gp_output *gp_run_open_output(gp_gen *g, const char *path);
+gp_output *gp_run_adopt_output(gp_gen *g, int descriptor, const char *name);
+
+/* For long loops that read no input. False if it has failed g. */
+bool gp_check_cancel(gp_gen *g);
+
+/* One copy of a stage in a run: the context of its generators. */
+typedef struct gp_instance {
+    gp_context context;
+    gp_run_state *run;
+    struct gp_plan_step *step;
+    const gp_schema *schema; /* what it yields; owned */
+    bool serial;
+    const char *note;         /* what --explain adds to its line */
+    struct gp_blocks *blocks; /* set by a stage whose records can be had a block at a time */
+    struct gp_lane *lane;     /* NULL on the caller's own chain */
+    struct gp_instance *next;
+} gp_instance;
+
+static inline gp_instance *gp_instance_of(const gp_gen *g)
+{
+    return (gp_instance *)(void *)g->context;
+}
+
+static inline gp_run_state *gp_run_of(const gp_gen *g)
+{
+    return gp_instance_of(g)->run;
+}
+
+#endif

@@ -1,0 +1,45 @@
+/* Overlays: how select, map and their kin change a record without copying it. */
+#ifndef GP_OVERLAY_H
+#define GP_OVERLAY_H
+
+#include "lib/gen/gen.h"
+#include "lib/record/record.h"
+
+typedef struct gp_overlay {
+    gp_record record;
+    const gp_schema *laid_over; /* the shape for which it was laid out */
+    gp_value *values;           /* for the stage to fill, one for each gp_overlay_add */
+    size_t value_count;
+    gp_buffer slots;
+    gp_buffer listing;
+    gp_buffer value_room;
+    gp_shapes shapes;
+    bool out_of_memory;
+} gp_overlay;
+
+/* Prepares a zeroed overlay, to be released when g ends. */
+bool gp_keep_overlay(gp_gen *g, gp_overlay *overlay);
+void gp_overlay_free(gp_overlay *overlay);
+
+/* To lay one out: begin, keep and add columns in their new order, and finish. Only the last of
+ * these reports a failure. */
+void gp_overlay_begin(gp_overlay *overlay, const gp_schema *under);
+void gp_overlay_keep(gp_overlay *overlay, gp_value name, size_t column);
+
+/* Returns the index of the column's value, which starts as null. */
+size_t gp_overlay_add(gp_overlay *overlay, gp_value name);
+bool gp_overlay_finish(gp_gen *g, gp_overlay *overlay, bool open);
+
+/* Only in an open stream can this turn false: then lay it out again. */
+static inline bool gp_overlay_fits(const gp_overlay *overlay, const gp_record *under)
+{
+    return GP_LIKELY(under->schema == overlay->laid_over);
+}
+
+static inline gp_value gp_overlay_on(gp_overlay *overlay, const gp_record *under)
+{
+    overlay->record.under = under;
+    return gp_record_value(&overlay->record);
+}
+
+#endif

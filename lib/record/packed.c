@@ -1,0 +1,210 @@
+/* The layout: a header; the names, in an open stream; the source text, if kept; the cells, each
+ * followed by a delimiter; the kinds, unless every cell is raw; and where each cell ends. Raw cells
+ * stay as they were read, so packing and writing a row are each little more than one copy. */
+#include "lib/record/packed.h"
+
+enum {
+    HAS_NAMES = 1,
+    HAS_SOURCE = 2,
+    HAS_KINDS = 4,
+    HAS_ESCAPES = 8
+};
+
+struct header {
+    uint32_t size;
+    uint8_t flags;
+    uint8_t end_size;
+    char delimiter;
+    char quote;
+    uint64_t line;
+    const char *file; /* the run keeps it */
+};
+
+bool gp_keep_packer(gp_gen *g, gp_packer *packer)
+{
+    return gp_keep_buffer(g, &packer->ends) && gp_keep_buffer(g, &packer->kinds);
+}
+
+static void free_shapes(void *shapes)
+{
+    gp_shapes_free(shapes);
+}
+
+bool gp_keep_unpacker(gp_gen *g, gp_unpacker *unpacker, const gp_schema *schema)
+{
+    unpacker->schema = schema;
+    return gp_keep_buffer(g, &unpacker->bounds) && gp_keep_buffer(g, &unpacker->scratch) &&
+           gp_defer(g, free_shapes, &unpacker->shapes);
+}
+
+static bool append_counted(gp_buffer *out, gp_value text)
+{
+    return gp_buffer_append(out, &text.length, sizeof text.length) &&
+           gp_buffer_append(out, text.text, text.length);
+}
+
+static gp_value take_counted(const char **at)
+{
+    gp_value text = gp_span(GP_TEXT, *at + sizeof(uint32_t), gp_packed_size(*at));
+    *at = text.text + text.length;
+    return text;
+}
+
+static bool append_value(gp_buffer *out, gp_value value)
+{
+    if (gp_has_text(value)) {
+        return gp_buffer_append(out, value.text, value.length);
+    }
+    return value.kind == GP_NULL || (gp_buffer_append(out, &value.length, sizeof value.length) &&
+                                     gp_buffer_append(out, &value.integer, sizeof value.integer));
+}
+
+static bool append_cells(gp_packer *packer, const gp_record *record, struct header *header,
+                         gp_buffer *out)
+{
+    size_t width = record->schema->width;
+    size_t text_start = out->length;
+    uint32_t *ends = (uint32_t *)(void *)packer->ends.data;
+    for (size_t column = 0; column < width;) {
+        gp_stretch stretch = gp_stretch_at(record, column);
+        if (stretch.row) {
+            const uint32_t *bounds = stretch.row->bounds + stretch.first;
+            uint32_t moved_by = (uint32_t)(out->length - text_start) - (bounds[0] + 1);
+            for (size_t i = 0; i < stretch.count; i++) {
+                ends[column + i] = bounds[i + 1] + moved_by;
+            }
+            header->delimiter = stretch.row->delimiter;
+            header->quote = stretch.row->quote;
+            header->flags |= stretch.row->scratch ? HAS_ESCAPES : 0;
+            stretch.value = gp_row_span(stretch.row, stretch.first, stretch.count);
+        } else {
+            if (!(header->flags & HAS_KINDS)) {
+                memset(packer->kinds.data, GP_RAW_CELL, width);
+                header->flags |= HAS_KINDS;
+            }
+            packer->kinds.data[column] = (char)stretch.value.kind;
+        }
+        if (!append_value(out, stretch.value) || !gp_buffer_put(out, header->delimiter)) {
+            return false;
+        }
+        column += stretch.count;
+        ends[column - 1] = (uint32_t)(out->length - text_start - 1);
+    }
+    return true;
+}
+
+/* Ends take one, two or four bytes each, whichever holds the last. */
+static bool append_ends(const uint32_t *restrict ends, size_t width, struct header *header,
+                        gp_buffer *out)
+{
+    uint32_t last = width > 0 ? ends[width - 1] : 0;
+    header->end_size = last <= UINT8_MAX ? 1 : (last <= UINT16_MAX ? 2 : 4);
+    if (!gp_buffer_reserve(out, width * header->end_size)) {
+        return false;
+    }
+    unsigned char *restrict narrow = (unsigned char *)gp_buffer_end(out);
+    if (header->end_size == 1) {
+        for (size_t i = 0; i < width; i++) {
+            narrow[i] = (unsigned char)ends[i];
+        }
+    } else if (header->end_size == 2) {
+        for (size_t i = 0; i < width; i++) {
+            memcpy(narrow + 2 * i, &(uint16_t){(uint16_t)ends[i]}, 2);
+        }
+    } else {
+        memcpy(narrow, ends, 4 * width);
+    }
+    out->length += width * header->end_size;
+    return true;
+}
+
+static bool append_body(gp_packer *packer, const gp_record *record, struct header *header,
+                        gp_buffer *out)
+{
+    const gp_schema *schema = record->schema;
+    gp_value source = packer->keeps_source ? gp_source_of(record) : gp_null();
+    header->flags = (schema->open ? HAS_NAMES : 0) | (source.kind != GP_NULL ? HAS_SOURCE : 0);
+    return gp_buffer_reserve(&packer->ends, schema->width * sizeof(uint32_t)) &&
+           gp_buffer_reserve(&packer->kinds, schema->width) &&
+           (!(header->flags & HAS_NAMES) || append_counted(out, schema->listing)) &&
+           (!(header->flags & HAS_SOURCE) || append_counted(out, source)) &&
+           append_cells(packer, record, header, out) &&
+           (!(header->flags & HAS_KINDS) ||
+            gp_buffer_append(out, packer->kinds.data, schema->width)) &&
+           append_ends((const uint32_t *)(void *)packer->ends.data, schema->width, header, out);
+}
+
+bool gp_pack(gp_packer *packer, const gp_record *record, gp_buffer *out)
+{
+    const gp_record *origin = gp_origin_of(record);
+    struct header header = {.line = origin->line, .file = origin->file};
+    size_t start = out->length;
+    if (!gp_buffer_reserve(out, sizeof header)) {
+        return false;
+    }
+    out->length += sizeof header;
+    if (!append_body(packer, record, &header, out) || out->length - start > UINT32_MAX) {
+        out->length = start;
+        return false;
+    }
+    header.size = (uint32_t)(out->length - start);
+    memcpy(out->data + start, &header, sizeof header);
+    return true;
+}
+
+static void widen_ends(uint32_t *restrict ends, const unsigned char *restrict narrow, size_t width,
+                       size_t end_size)
+{
+    if (end_size == 1) {
+        for (size_t i = 0; i < width; i++) {
+            ends[i] = narrow[i];
+        }
+    } else if (end_size == 2) {
+        for (size_t i = 0; i < width; i++) {
+            uint16_t end;
+            memcpy(&end, narrow + 2 * i, sizeof end);
+            ends[i] = end;
+        }
+    } else {
+        memcpy(ends, narrow, 4 * width);
+    }
+}
+
+const gp_record *gp_unpack(gp_unpacker *unpacker, const char *packed)
+{
+    struct header header;
+    memcpy(&header, packed, sizeof header);
+    const char *at = packed + sizeof header;
+    gp_record *record = &unpacker->record;
+    record->schema = unpacker->schema;
+    if (header.flags & HAS_NAMES) {
+        gp_value listing = take_counted(&at);
+        record->schema = gp_shape_of(&unpacker->shapes, listing.text, listing.length);
+    }
+    if (!record->schema) {
+        return NULL;
+    }
+    size_t width = record->schema->width;
+    bool has_escapes = header.flags & HAS_ESCAPES;
+    if (!gp_buffer_reserve(&unpacker->bounds, (width + 1) * sizeof(uint32_t)) ||
+        (has_escapes && !gp_buffer_reserve(&unpacker->scratch, header.size))) {
+        return NULL;
+    }
+    const uint8_t *narrow = (const uint8_t *)packed + header.size - width * header.end_size;
+    uint32_t *bounds = (uint32_t *)(void *)unpacker->bounds.data;
+    bounds[0] = UINT32_MAX;
+    widen_ends(bounds + 1, narrow, width, header.end_size);
+    record->source = header.flags & HAS_SOURCE ? take_counted(&at) : gp_null();
+    record->file = header.file;
+    record->line = header.line;
+    record->form = GP_FORM_ROW;
+    record->row = (gp_row){
+        .text = at,
+        .bounds = bounds,
+        .kinds = header.flags & HAS_KINDS ? narrow - width : NULL,
+        .scratch = has_escapes ? unpacker->scratch.data : NULL,
+        .delimiter = header.delimiter,
+        .quote = header.quote,
+    };
+    return record;
+}

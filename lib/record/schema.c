@@ -1,0 +1,192 @@
+#include "lib/record/schema.h"
+
+#include "lib/base/text.h"
+
+#include <stdlib.h>
+#include <utf8proc.h>
+#include <xxhash.h>
+
+#define DUPLICATED UINT32_C(0x80000000)
+
+bool gp_list_name(gp_buffer *listing, gp_value name)
+{
+    return gp_buffer_append(listing, &name.length, sizeof name.length) &&
+           gp_buffer_append(listing, name.text, name.length) && gp_buffer_put(listing, '\0');
+}
+
+static gp_value next_listed(const char **at)
+{
+    uint32_t length;
+    memcpy(&length, *at, sizeof length);
+    const char *text = *at + sizeof length;
+    *at = text + length + 1;
+    return gp_span(GP_STRING, text, length);
+}
+
+/* The slot that holds the name, or the free one where it belongs. The schema's address seeds the
+ * hash, so that a header cannot be made to collide. */
+static uint32_t *slot_for(const gp_schema *schema, gp_value name)
+{
+    size_t at = XXH3_64bits_withSeed(name.text, name.length, (uintptr_t)schema);
+    for (;; at++) {
+        uint32_t *slot = &schema->table[at & schema->table_mask];
+        if (*slot == 0 || gp_same_text(schema->names[(*slot & ~DUPLICATED) - 1], name)) {
+            return slot;
+        }
+    }
+}
+
+const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool open)
+{
+    size_t width = 0;
+    for (const char *at = listing; length > 0 && at < listing + length; width++) {
+        next_listed(&at);
+    }
+    size_t slots = 2;
+    while (slots < 2 * width) {
+        slots *= 2;
+    }
+    gp_schema *schema =
+        calloc(1, sizeof *schema + width * sizeof(gp_value) + slots * sizeof(uint32_t) + length);
+    if (!schema) {
+        return NULL;
+    }
+    atomic_init(&schema->references, 1);
+    schema->open = open;
+    schema->width = width;
+    schema->table = (uint32_t *)(schema->names + width);
+    schema->table_mask = slots - 1;
+    char *copy = (char *)(schema->table + slots);
+    if (length > 0) {
+        memcpy(copy, listing, length);
+    }
+    schema->listing = gp_bytes(copy, length);
+    const char *at = copy;
+    for (size_t column = 0; column < width; column++) {
+        schema->names[column] = next_listed(&at);
+        uint32_t *slot = slot_for(schema, schema->names[column]);
+        *slot = *slot != 0 ? *slot | DUPLICATED : (uint32_t)column + 1;
+    }
+    return schema;
+}
+
+const gp_schema *gp_schema_new(const char *const *names, size_t count)
+{
+    gp_buffer listing = {0};
+    bool listed = true;
+    for (size_t i = 0; listed && i < count; i++) {
+        listed = gp_list_name(&listing, gp_string(names[i]));
+    }
+    const gp_schema *schema =
+        listed ? gp_schema_of_listing(listing.data, listing.length, false) : NULL;
+    gp_buffer_free(&listing);
+    return schema;
+}
+
+const gp_schema *gp_schema_ref(const gp_schema *schema)
+{
+    if (schema) {
+        atomic_fetch_add(&((gp_schema *)schema)->references, 1);
+    }
+    return schema;
+}
+
+void gp_schema_unref(const gp_schema *schema)
+{
+    gp_schema *counted = (gp_schema *)schema;
+    if (counted && atomic_fetch_sub(&counted->references, 1) == 1) {
+        free(counted);
+    }
+}
+
+void gp_schema_hold(const gp_schema **held, const gp_schema *schema)
+{
+    gp_schema_ref(schema);
+    gp_schema_unref(*held);
+    *held = schema;
+}
+
+size_t gp_schema_width(const gp_schema *schema)
+{
+    return schema->width;
+}
+
+gp_value gp_schema_name(const gp_schema *schema, size_t column)
+{
+    return column < schema->width ? schema->names[column] : gp_null();
+}
+
+bool gp_schema_is_open(const gp_schema *schema)
+{
+    return schema->open;
+}
+
+bool gp_same_names(const gp_schema *a, const gp_schema *b)
+{
+    return a == b || gp_same_text(a->listing, b->listing);
+}
+
+size_t gp_schema_find_exact(const gp_schema *schema, gp_value name)
+{
+    uint32_t slot = *slot_for(schema, name);
+    if (slot == 0) {
+        return GP_NO_COLUMN;
+    }
+    return slot & DUPLICATED ? GP_AMBIGUOUS : slot - 1;
+}
+
+/* The name in one letter case and normal form. The caller frees its text; null if it has none. */
+static gp_value folded(gp_value name)
+{
+    name = gp_trimmed(name);
+    utf8proc_uint8_t *text = NULL;
+    utf8proc_ssize_t length = utf8proc_map((const utf8proc_uint8_t *)name.text, name.length, &text,
+                                           UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD);
+    return length < 0 ? gp_null() : gp_span(GP_STRING, (const char *)text, (size_t)length);
+}
+
+size_t gp_schema_find_loose(const gp_schema *schema, gp_value name)
+{
+    size_t found = gp_schema_find_exact(schema, name);
+    if (found != GP_NO_COLUMN || schema->open) {
+        return found;
+    }
+    gp_value wanted = folded(name);
+    for (size_t column = 0; wanted.text && column < schema->width; column++) {
+        gp_value candidate = folded(schema->names[column]);
+        if (!candidate.text) {
+            found = GP_NO_COLUMN;
+            break;
+        }
+        if (gp_same_text(candidate, wanted)) {
+            found = found == GP_NO_COLUMN ? column : GP_AMBIGUOUS;
+        }
+        free(candidate.pointer);
+    }
+    free(wanted.pointer);
+    return found;
+}
+
+size_t gp_schema_find(const gp_schema *schema, const char *name)
+{
+    size_t column = gp_schema_find_loose(schema, gp_string(name));
+    return column == GP_AMBIGUOUS ? GP_NO_COLUMN : column;
+}
+
+const gp_schema *gp_shape_of(gp_shapes *shapes, const char *listing, size_t length)
+{
+    const gp_schema **slot =
+        &shapes->recent[XXH3_64bits(listing, length) % GP_COUNT(shapes->recent)];
+    if (!*slot || !gp_schema_lists(*slot, listing, length)) {
+        gp_schema_unref(*slot);
+        *slot = gp_schema_of_listing(listing, length, true);
+    }
+    return *slot;
+}
+
+void gp_shapes_free(gp_shapes *shapes)
+{
+    for (size_t i = 0; i < GP_COUNT(shapes->recent); i++) {
+        gp_schema_hold(&shapes->recent[i], NULL);
+    }
+}

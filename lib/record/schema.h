@@ -1,0 +1,52 @@
+/* Schemas, from the inside. */
+#ifndef GP_SCHEMA_H
+#define GP_SCHEMA_H
+
+#include "lib/base/buffer.h"
+#include "lib/genpipe/record.h"
+
+#define GP_MAX_COLUMNS 100000
+#define GP_AMBIGUOUS (SIZE_MAX - 1)
+
+/* An open stream announces an open schema with no names. Each of its records then has an open
+ * schema of its own, its shape, and records of one shape usually share it. */
+struct gp_schema {
+    atomic_uint references;
+    bool open;
+    size_t width;
+    gp_value listing; /* all the names, as gp_list_name wrote them */
+    uint32_t *table;  /* by hash: a column + 1, or 0 */
+    size_t table_mask;
+    gp_value names[];
+};
+
+/* Appends a name to a listing, from which a schema is made. */
+bool gp_list_name(gp_buffer *listing, gp_value name);
+
+const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool open);
+
+/* These return a column, GP_NO_COLUMN or GP_AMBIGUOUS. Only a fixed schema matches loosely. */
+size_t gp_schema_find_exact(const gp_schema *schema, gp_value name);
+size_t gp_schema_find_loose(const gp_schema *schema, gp_value name);
+
+static inline bool gp_schema_lists(const gp_schema *schema, const char *listing, size_t length)
+{
+    return schema->listing.length == length &&
+           (length == 0 || memcmp(schema->listing.text, listing, length) == 0);
+}
+
+bool gp_same_names(const gp_schema *a, const gp_schema *b);
+
+/* Replaces the reference in *held by one to the schema, which may be NULL. */
+void gp_schema_hold(const gp_schema **held, const gp_schema *schema);
+
+/* The shapes met lately, so that most records of an open stream allocate nothing. */
+typedef struct gp_shapes {
+    const gp_schema *recent[64];
+} gp_shapes;
+
+/* The open schema with that listing, borrowed until the next call. NULL if memory ran out. */
+const gp_schema *gp_shape_of(gp_shapes *shapes, const char *listing, size_t length);
+void gp_shapes_free(gp_shapes *shapes);
+
+#endif

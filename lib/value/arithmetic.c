@@ -1,0 +1,192 @@
+#include "lib/value/arithmetic.h"
+
+#include <math.h>
+
+static gp_value no_answer(const char *why)
+{
+    return gp_span(GP_INVALID, why, strlen(why));
+}
+
+gp_value gp_finite(double real)
+{
+    if (isnan(real)) {
+        return no_answer("has no answer among the real numbers");
+    }
+    return isinf(real) ? no_answer("is too large for a number") : gp_double(real);
+}
+
+static gp_int128 power_of_ten(unsigned exponent)
+{
+    gp_int128 power = 1;
+    for (; exponent > GP_SMALL_DIGITS; exponent -= GP_SMALL_DIGITS) {
+        power *= gp_powers_of_ten[GP_SMALL_DIGITS];
+    }
+    return power * gp_powers_of_ten[exponent];
+}
+
+static bool is_exact(gp_wide wide)
+{
+    gp_int128 limit = power_of_ten(GP_EXACT_DIGITS);
+    return wide.places <= GP_EXACT_DIGITS && wide.coefficient < limit && wide.coefficient > -limit;
+}
+
+static gp_value narrowed(gp_wide wide, gp_spelling *room)
+{
+    if (wide.places <= GP_SMALL_DIGITS && wide.coefficient == (int64_t)wide.coefficient) {
+        return gp_decimal((int64_t)wide.coefficient, wide.places);
+    }
+    return gp_span(GP_NUMBER, room->text, gp_print_wide(room->text, wide));
+}
+
+static bool align(gp_wide *a, gp_wide *b)
+{
+    gp_wide *coarser = a->places < b->places ? a : b;
+    unsigned places = (unsigned)gp_max(a->places, b->places);
+    gp_int128 factor = power_of_ten(places - coarser->places);
+    coarser->places = places;
+    return !__builtin_mul_overflow(coarser->coefficient, factor, &coarser->coefficient);
+}
+
+static bool calculate_wide(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
+{
+    if (operation == GP_MULTIPLY) {
+        out->places = a.places + b.places;
+        return !__builtin_mul_overflow(a.coefficient, b.coefficient, &out->coefficient);
+    }
+    if (!align(&a, &b)) {
+        return false;
+    }
+    out->places = a.places;
+    if (operation == GP_ADD) {
+        return !__builtin_add_overflow(a.coefficient, b.coefficient, &out->coefficient);
+    }
+    if (operation == GP_SUBTRACT) {
+        return !__builtin_sub_overflow(a.coefficient, b.coefficient, &out->coefficient);
+    }
+    gp_int128 quotient = a.coefficient / b.coefficient;
+    gp_int128 remainder = a.coefficient % b.coefficient;
+    if (remainder != 0 && (remainder < 0) != (b.coefficient < 0)) {
+        quotient--;
+        remainder += b.coefficient;
+    }
+    *out = operation == GP_MODULO ? (gp_wide){remainder, a.places} : (gp_wide){quotient, 0};
+    return true;
+}
+
+static double calculate_double(gp_operation operation, double a, double b)
+{
+    switch (operation) {
+    case GP_ADD:
+        return a + b;
+    case GP_SUBTRACT:
+        return a - b;
+    case GP_MULTIPLY:
+        return a * b;
+    case GP_DIVIDE:
+        return a / b;
+    default:
+        break;
+    }
+    double remainder = fmod(a, b);
+    if (remainder != 0 && (remainder < 0) != (b < 0)) {
+        remainder += b;
+    }
+    return operation == GP_MODULO ? remainder : round((a - remainder) / b);
+}
+
+/* Scaling both to whole numbers first makes 0.3 / 0.1 the 3 that it is on paper. */
+static gp_value divide(gp_value a, gp_value b)
+{
+    const gp_int128 exact_limit = (gp_int128)1 << 53;
+    if (gp_is_small(a) && gp_is_small(b)) {
+        gp_int128 left = (gp_int128)a.integer * gp_powers_of_ten[b.length];
+        gp_int128 right = (gp_int128)b.integer * gp_powers_of_ten[a.length];
+        if (left > -exact_limit && left < exact_limit && right > -exact_limit &&
+            right < exact_limit) {
+            return gp_double((double)(int64_t)left / (double)(int64_t)right);
+        }
+    }
+    return gp_finite(gp_number_to_double(a) / gp_number_to_double(b));
+}
+
+gp_value gp_calculate(gp_operation operation, gp_value a, gp_value b, gp_spelling *room)
+{
+    if (operation >= GP_DIVIDE && gp_compare_numbers(b, gp_int(0)) == 0) {
+        return no_answer("divides by zero");
+    }
+    if (operation == GP_DIVIDE) {
+        return divide(a, b);
+    }
+    gp_wide left;
+    gp_wide right;
+    gp_wide result;
+    if (gp_number_to_wide(a, &left) && gp_number_to_wide(b, &right) &&
+        calculate_wide(operation, left, right, &result) && is_exact(result)) {
+        return narrowed(result, room);
+    }
+    if (gp_is_written_whole(a) && gp_is_written_whole(b)) {
+        return no_answer("needs more than 38 digits");
+    }
+    return gp_finite(calculate_double(operation, gp_number_to_double(a), gp_number_to_double(b)));
+}
+
+/* What to add to a quotient that was cut toward zero. */
+static int correction(gp_int128 remainder, gp_int128 divisor, gp_rounding rounding)
+{
+    int away = (remainder > 0) - (remainder < 0);
+    switch (rounding) {
+    case GP_HALF_AWAY:
+        return away * remainder >= divisor / 2 ? away : 0;
+    case GP_FLOOR:
+        return away < 0 ? away : 0;
+    case GP_CEILING:
+        return away > 0 ? away : 0;
+    default:
+        return 0;
+    }
+}
+
+static gp_value round_wide(gp_wide wide, int places, gp_rounding rounding, gp_spelling *room)
+{
+    if (places >= (int)wide.places) {
+        return narrowed(wide, room);
+    }
+    unsigned dropped = (unsigned)((int)wide.places - places);
+    if (dropped > GP_EXACT_DIGITS) {
+        wide.coefficient = (wide.coefficient > 0) - (wide.coefficient < 0);
+        dropped = GP_EXACT_DIGITS;
+    }
+    gp_int128 divisor = power_of_ten(dropped);
+    gp_int128 quotient = wide.coefficient / divisor;
+    quotient += correction(wide.coefficient - quotient * divisor, divisor, rounding);
+    if (places >= 0) {
+        return narrowed((gp_wide){quotient, (unsigned)places}, room);
+    }
+    gp_wide result = {quotient * power_of_ten((unsigned)-places), 0};
+    return is_exact(result) ? narrowed(result, room) : no_answer("needs more than 38 digits");
+}
+
+/* A double is rounded as it prints, so 2.675 goes to 2.68 whatever its binary tail. */
+gp_value gp_round(gp_value number, int64_t places, gp_rounding rounding, gp_spelling *room)
+{
+    if (places < -GP_EXACT_DIGITS || places > GP_EXACT_DIGITS) {
+        return no_answer("rounds to more than 38 places");
+    }
+    gp_wide wide;
+    if (gp_number_to_wide(number, &wide)) {
+        return round_wide(wide, (int)places, rounding, room);
+    }
+    if (gp_is_written_whole(number)) {
+        return places >= 0 ? number : no_answer("needs more than 38 digits");
+    }
+    gp_value real = gp_finite(gp_number_to_double(number));
+    if (real.kind == GP_INVALID || fabs(real.real) >= 1e38) {
+        return real;
+    }
+    gp_spelling printed;
+    if (!gp_number_to_wide(gp_to_number(gp_value_text(real, &printed)), &wide)) {
+        wide = (gp_wide){(gp_int128)(real.real * 1e38), GP_EXACT_DIGITS};
+        wide.coefficient += wide.coefficient != 0 ? 0 : (real.real > 0) - (real.real < 0);
+    }
+    return round_wide(wide, (int)places, rounding, room);
+}

@@ -1,0 +1,302 @@
+#include "lib/value/date.h"
+
+#include "lib/base/text.h"
+
+#define DAYS_IN_400_YEARS 146097
+#define DAYS_FROM_MARCH_OF_YEAR_0 719468 /* to 1970-01-01 */
+
+struct cursor {
+    const char *at;
+    const char *end;
+};
+
+static bool take(struct cursor *text, char wanted)
+{
+    bool found = text->at < text->end && gp_lower(*text->at) == wanted;
+    text->at += found;
+    return found;
+}
+
+static void skip_spaces(struct cursor *text)
+{
+    while (text->at < text->end && *text->at == ' ') {
+        text->at++;
+    }
+}
+
+/* Reads up to `most` digits and returns how many there were. */
+static int take_digits(struct cursor *text, int most, int *number)
+{
+    int count = 0;
+    for (*number = 0; count < most && text->at < text->end && gp_is_digit(*text->at); count++) {
+        *number = *number * 10 + (*text->at++ - '0');
+    }
+    return count;
+}
+
+static gp_value take_word(struct cursor *text)
+{
+    const char *start = text->at;
+    while (text->at < text->end && gp_is_letter(*text->at)) {
+        text->at++;
+    }
+    return gp_span(GP_STRING, start, (size_t)(text->at - start));
+}
+
+/* An English month, in full or by its first three or more letters. */
+static bool take_month(struct cursor *text, int *month)
+{
+    static const char names[][10] = {"january",   "february", "march",    "april",
+                                     "may",       "june",     "july",     "august",
+                                     "september", "october",  "november", "december"};
+    gp_value word = take_word(text);
+    take(text, '.');
+    for (size_t i = 0; word.length >= 3 && i < GP_COUNT(names); i++) {
+        size_t same = 0;
+        while (same < word.length && gp_lower(word.text[same]) == names[i][same]) {
+            same++;
+        }
+        if (same == word.length) {
+            *month = (int)i + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The year after a day and a month, which two digits leave in doubt. */
+static gp_date_spelling take_last_year(struct cursor *text, gp_civil *civil, gp_date_spelling whole)
+{
+    int digits = take_digits(text, 4, &civil->year);
+    if (digits == 2) {
+        return GP_AMBIGUOUS_DATE;
+    }
+    return digits == 4 ? whole : GP_NOT_A_DATE;
+}
+
+static gp_date_spelling take_month_first(struct cursor *text, gp_civil *civil)
+{
+    if (!take_month(text, &civil->month) || !take(text, ' ') ||
+        take_digits(text, 2, &civil->day) == 0) {
+        return GP_NOT_A_DATE;
+    }
+    take(text, ',');
+    return take(text, ' ') ? take_last_year(text, civil, GP_OTHER_DATE) : GP_NOT_A_DATE;
+}
+
+static gp_date_spelling take_calendar_day(struct cursor *text, gp_civil *civil)
+{
+    int first;
+    int first_digits = take_digits(text, 4, &first);
+    if (first_digits == 0) {
+        return take_month_first(text, civil);
+    }
+    if (text->at == text->end || first_digits == 3) {
+        return GP_NOT_A_DATE;
+    }
+    char mark = *text->at++;
+    bool numeric_mark = mark == '-' || mark == '/' || mark == '.';
+    int month_digits = take_digits(text, 2, &civil->month);
+    bool named = month_digits == 0 && (numeric_mark || mark == ' ');
+    if (!(named ? take_month(text, &civil->month) : numeric_mark) || !take(text, mark)) {
+        return GP_NOT_A_DATE;
+    }
+    if (first_digits < 4) {
+        civil->day = first;
+        return take_last_year(text, civil,
+                              named || mark == '.' ? GP_OTHER_DATE : GP_AMBIGUOUS_DATE);
+    }
+    civil->year = first;
+    int day_digits = take_digits(text, 2, &civil->day);
+    return mark == '-' && month_digits == 2 && day_digits == 2 ? GP_ISO_DATE : GP_OTHER_DATE;
+}
+
+static bool take_fraction(struct cursor *text, uint32_t *nanosecond)
+{
+    int fraction;
+    int digits = take_digits(text, 9, &fraction);
+    *nanosecond = (uint32_t)fraction;
+    for (int i = digits; i < 9; i++) {
+        *nanosecond *= 10;
+    }
+    return digits > 0;
+}
+
+static bool take_zone(struct cursor *text, gp_civil *civil)
+{
+    skip_spaces(text);
+    gp_value word = take_word(text);
+    if (gp_is_word(word, "am") || gp_is_word(word, "pm")) {
+        if (civil->hour < 1 || civil->hour > 12) {
+            return false;
+        }
+        civil->hour = civil->hour % 12 + (gp_is_word(word, "pm") ? 12 : 0);
+        skip_spaces(text);
+        word = take_word(text);
+    }
+    if (word.length > 0 && !gp_is_word(word, "z") && !gp_is_word(word, "utc") &&
+        !gp_is_word(word, "gmt")) {
+        return false;
+    }
+    bool west = take(text, '-');
+    if (!west && !take(text, '+')) {
+        return true;
+    }
+    int hours;
+    int minutes;
+    if (take_digits(text, 2, &hours) != 2) {
+        return false;
+    }
+    bool colon = take(text, ':');
+    int minute_digits = take_digits(text, 2, &minutes);
+    civil->offset = (hours * 60 + minutes) * (west ? -60 : 60);
+    return hours < 24 && minutes < 60 && (minute_digits == 2 || (minute_digits == 0 && !colon));
+}
+
+static bool take_time(struct cursor *text, gp_civil *civil)
+{
+    if (text->at == text->end) {
+        return true;
+    }
+    take(text, ',');
+    if (!take(text, 't') && !take(text, ' ')) {
+        return false;
+    }
+    skip_spaces(text);
+    civil->has_time = true;
+    if (take_digits(text, 2, &civil->hour) == 0 || !take(text, ':') ||
+        take_digits(text, 2, &civil->minute) != 2) {
+        return false;
+    }
+    if (take(text, ':')) {
+        if (take_digits(text, 2, &civil->second) != 2) {
+            return false;
+        }
+        if ((take(text, '.') || take(text, ',')) && !take_fraction(text, &civil->nanosecond)) {
+            return false;
+        }
+    }
+    return take_zone(text, civil) && text->at == text->end;
+}
+
+gp_date_spelling gp_parse_date(gp_value text, gp_civil *civil)
+{
+    text = gp_trimmed(text);
+    struct cursor cursor = {text.text, text.text + text.length};
+    *civil = (gp_civil){0};
+    gp_date_spelling spelling = take_calendar_day(&cursor, civil);
+    if (spelling == GP_NOT_A_DATE || !take_time(&cursor, civil)) {
+        return GP_NOT_A_DATE;
+    }
+    if (gp_civil_is_valid(civil)) {
+        return spelling;
+    }
+    gp_civil swapped = *civil;
+    swapped.day = civil->month;
+    swapped.month = civil->day;
+    return spelling == GP_AMBIGUOUS_DATE && gp_civil_is_valid(&swapped) ? spelling : GP_NOT_A_DATE;
+}
+
+static int days_in_month(int year, int month)
+{
+    static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    return days[month - 1] + (month == 2 && leap);
+}
+
+bool gp_civil_is_valid(const gp_civil *civil)
+{
+    return civil->year >= 0 && civil->year <= 9999 && civil->month >= 1 && civil->month <= 12 &&
+           civil->day >= 1 && civil->day <= days_in_month(civil->year, civil->month) &&
+           civil->hour < 24 && civil->minute < 60 && civil->second <= 60;
+}
+
+/* Years are counted from March, which puts the leap day last, and from the year -400. */
+static int64_t days_before_year(int64_t year)
+{
+    return year * 365 + year / 4 - year / 100 + year / 400;
+}
+
+static int days_before_month(int months_since_march)
+{
+    return (153 * months_since_march + 2) / 5;
+}
+
+int64_t gp_civil_day(const gp_civil *civil)
+{
+    int64_t year = civil->year + 400 - (civil->month < 3);
+    int64_t day = days_before_year(year) + days_before_month((civil->month + 9) % 12) + civil->day;
+    return day - 1 - DAYS_IN_400_YEARS - DAYS_FROM_MARCH_OF_YEAR_0;
+}
+
+gp_value gp_date_of(const gp_civil *civil)
+{
+    int time = (civil->hour * 60 + civil->minute) * 60 + civil->second - civil->offset;
+    uint32_t detail = civil->nanosecond | (civil->has_time ? GP_DATE_HAS_TIME : 0);
+    return gp_value_of(GP_DATE, detail, gp_civil_day(civil) * GP_SECONDS_A_DAY + time);
+}
+
+gp_civil gp_civil_of(gp_value date)
+{
+    int64_t origin = (int64_t)(DAYS_IN_400_YEARS + DAYS_FROM_MARCH_OF_YEAR_0) * GP_SECONDS_A_DAY;
+    int64_t day = (date.integer + origin) / GP_SECONDS_A_DAY;
+    int time = (int)((date.integer + origin) % GP_SECONDS_A_DAY);
+    int64_t year = day * 400 / DAYS_IN_400_YEARS + 1;
+    while (days_before_year(year) > day) {
+        year--;
+    }
+    int day_of_year = (int)(day - days_before_year(year));
+    int months_since_march = (5 * day_of_year + 2) / 153;
+    int month = (months_since_march + 2) % 12 + 1;
+    return (gp_civil){
+        .year = (int)year - 400 + (month < 3),
+        .month = month,
+        .day = day_of_year - days_before_month(months_since_march) + 1,
+        .hour = time / 3600,
+        .minute = time / 60 % 60,
+        .second = time % 60,
+        .nanosecond = gp_date_nanoseconds(date),
+        .has_time = (date.length & GP_DATE_HAS_TIME) != 0,
+    };
+}
+
+int gp_compare_dates(gp_value a, gp_value b)
+{
+    if (a.integer != b.integer) {
+        return a.integer < b.integer ? -1 : 1;
+    }
+    return (int)gp_date_nanoseconds(a) - (int)gp_date_nanoseconds(b);
+}
+
+/* Writes the number in so many digits, then the mark. */
+static char *put_field(char *out, int number, int digits, char mark)
+{
+    for (int i = digits - 1; i >= 0; i--, number /= 10) {
+        out[i] = (char)('0' + number % 10);
+    }
+    out[digits] = mark;
+    return out + digits + 1;
+}
+
+size_t gp_print_date(char *out, gp_value date)
+{
+    gp_civil civil = gp_civil_of(date);
+    char *at = put_field(out, civil.year, 4, '-');
+    at = put_field(at, civil.month, 2, '-');
+    at = put_field(at, civil.day, 2, 'T');
+    if (!civil.has_time) {
+        return (size_t)(at - out) - 1;
+    }
+    at = put_field(at, civil.hour, 2, ':');
+    at = put_field(at, civil.minute, 2, ':');
+    at = put_field(at, civil.second, 2, civil.nanosecond > 0 ? '.' : 'Z');
+    if (civil.nanosecond > 0) {
+        int fraction = (int)civil.nanosecond;
+        int digits = 9;
+        for (; fraction % 1000 == 0; fraction /= 1000) {
+            digits -= 3;
+        }
+        at = put_field(at, fraction, digits, 'Z');
+    }
+    return (size_t)(at - out);
+}

@@ -1,0 +1,103 @@
+/* Numbers. One is GP_INT or GP_DECIMAL where 64 bits hold it exactly, GP_DOUBLE where it is
+ * inexact anyway, and otherwise GP_NUMBER, which keeps its digits as text. */
+#ifndef GP_NUMBER_H
+#define GP_NUMBER_H
+
+#include "lib/base/base.h"
+#include "lib/genpipe/value.h"
+
+__extension__ typedef __int128 gp_int128;
+__extension__ typedef unsigned __int128 gp_uint128;
+
+#define GP_SMALL_DIGITS 18 /* always fit in 64 bits; also the most places of a GP_DECIMAL */
+#define GP_EXACT_DIGITS 38
+
+extern const int64_t gp_powers_of_ten[GP_SMALL_DIGITS + 1];
+
+static inline gp_value gp_decimal(int64_t coefficient, uint32_t places)
+{
+    return gp_value_of(places > 0 ? GP_DECIMAL : GP_INT, places, coefficient);
+}
+
+static inline bool gp_is_small(gp_value number)
+{
+    return number.kind == GP_INT || number.kind == GP_DECIMAL;
+}
+
+gp_value gp_parse_any_number(const char *text, size_t length);
+
+/* The number that the text spells, null if it is blank, else GP_INVALID. A GP_NUMBER borrows the
+ * text. Plain short numbers, which most are, never leave this function. */
+GP_HOT_INLINE gp_value gp_parse_number(const char *text, size_t length)
+{
+    if (GP_UNLIKELY(length - 1 >= GP_SMALL_DIGITS)) {
+        return gp_parse_any_number(text, length);
+    }
+    const char *end = text + length;
+    bool negative = text[0] == '-';
+    const char *at = text + negative;
+    int64_t digits = 0;
+    for (; at < end && gp_is_digit(*at); at++) {
+        digits = digits * 10 + (*at - '0');
+    }
+    uint32_t places = 0;
+    if (at < end && *at == '.') {
+        for (at++; at < end && gp_is_digit(*at); at++, places++) {
+            digits = digits * 10 + (*at - '0');
+        }
+    }
+    if (GP_UNLIKELY(at < end || !gp_is_digit(end[-1]))) {
+        return gp_parse_any_number(text, length);
+    }
+    return gp_decimal(negative ? -digits : digits, places);
+}
+
+/* Any value as a number, null or GP_INVALID. */
+GP_HOT_INLINE gp_value gp_to_number(gp_value value)
+{
+    if (value.kind >= GP_TEXT && value.kind <= GP_NUMBER) {
+        return gp_parse_number(value.text, value.length);
+    }
+    bool is_number = value.kind >= GP_INT && value.kind <= GP_DOUBLE;
+    return is_number || value.kind == GP_NULL ? value : gp_invalid();
+}
+
+/* The nearest double, which may be infinite. */
+double gp_number_to_double(gp_value number);
+
+int gp_compare_any_numbers(gp_value a, gp_value b);
+
+/* Below, at or above zero. Exact at any length, unless one is a double. */
+GP_HOT_INLINE int gp_compare_numbers(gp_value a, gp_value b)
+{
+    if (GP_UNLIKELY(!gp_is_small(a) || !gp_is_small(b))) {
+        return gp_compare_any_numbers(a, b);
+    }
+    gp_int128 left = (gp_int128)a.integer * gp_powers_of_ten[b.length];
+    gp_int128 right = (gp_int128)b.integer * gp_powers_of_ten[a.length];
+    return (left > right) - (left < right);
+}
+
+/* A decimal of up to GP_EXACT_DIGITS digits: coefficient / 10^places. */
+typedef struct gp_wide {
+    gp_int128 coefficient;
+    unsigned places;
+} gp_wide;
+
+/* False for a double, and for a number with too many digits. */
+bool gp_number_to_wide(gp_value number, gp_wide *wide);
+
+/* Whether it is written with neither a point nor an exponent. */
+bool gp_is_written_whole(gp_value number);
+
+/* Whether the text is a number as other countries write it: 7,25 or 1.234,5 or 1,200.50. */
+bool gp_is_local_number(gp_value text);
+
+/* These write at most sizeof(gp_spelling) bytes and return how many count. */
+size_t gp_print_decimal(char *out, int64_t coefficient, unsigned places);
+size_t gp_print_wide(char *out, gp_wide wide);
+
+/* The shortest digits that read back as the same finite double. */
+size_t gp_print_double(char *out, double real);
+
+#endif

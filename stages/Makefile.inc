@@ -1,0 +1,47 @@
+core_sources += \
+	%D%/codecs/codec.h \
+	%D%/codecs/codecs.c \
+	%D%/codecs/compress.c \
+	%D%/codecs/decode.c \
+	%D%/codecs/decompress.c \
+	%D%/codecs/gzip_zlib.c
+
+core_sources += \
+	%D%/files/read.c \
+	%D%/files/write.c
+
+core_sources += \
+	%D%/formats/csv/csv.h \
+	%D%/formats/csv/header.c \
+	%D%/formats/csv/records.c \
+	%D%/formats/csv/scan.c \
+	%D%/formats/csv/scan.h \
+	%D%/formats/csv/write.c
+
+core_sources += \
+	%D%/formats/format.c \
+	%D%/formats/format.h \
+	%D%/formats/formats.c \
+	%D%/formats/parse.c
+
+core_sources += \
+	%D%/records/filter.c \
+	%D%/records/head.c \
+	%D%/records/map.c \
+	%D%/records/range.c \
+	%D%/records/rename.c \
+	%D%/records/select.c \
+	%D%/records/skip.c
+
+core_sources += \
+	%D%/registry.c \
+	%D%/registry.h
+
+core_sources += \
+	%D%/summaries/count.c
+
+kernel_sources += %D%/formats/csv/scan_kernel.c
+
+if HAVE_ISAL
+core_sources += %D%/codecs/gzip_isal.c
+endif

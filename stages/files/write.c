@@ -1,0 +1,70 @@
+/* write: bytes to a file, which the run puts in place once all has succeeded, or to stdout. */
+#include "stages/registry.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+struct write {
+    const char *path;
+    gp_output *output;
+};
+
+GP_GENERATOR(write, struct write, g, f)
+{
+    GP_BEGIN(g);
+    GP_EACH(g, chunk, gp_input(g)) {
+        const gp_error *error;
+        error = gp_output_write(f->output, chunk.text, chunk.length);
+        if (!f->path && gp_error_code(error) == EPIPE) {
+            gp_error_unref(error); /* its reader has all that it wants */
+            break;
+        }
+        GP_REQUIRE(g, !error || gp_raise(g, error));
+    }
+    GP_END(g);
+}
+
+static bool setup(gp_gen *g, void *frame)
+{
+    struct write *f = frame;
+    gp_run_state *run = gp_run_of(g);
+    if (f->path && strcmp(f->path, "-") == 0) {
+        f->path = NULL;
+    }
+    run->output_path = f->path;
+    run->direct_output = f->path ? -1 : STDOUT_FILENO;
+    run->to_terminal = !f->path && isatty(STDOUT_FILENO);
+    return true;
+}
+
+static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
+{
+    (void)schema;
+    struct write *f = frame;
+    f->output =
+        f->path ? gp_run_open_output(g, f->path) : gp_run_adopt_output(g, STDOUT_FILENO, "stdout");
+    return f->output != NULL;
+}
+
+static const gp_option options[] = {
+    {
+        .name = "FILE",
+        .help = "Stdout for none or -. A file is replaced only if the whole run succeeds.",
+        .offset = offsetof(struct write, path),
+    },
+    {0},
+};
+
+const gp_stage gp_write_stage = {
+    .size = sizeof(gp_stage),
+    .name = "write",
+    .summary = "Writes the output, all or nothing.",
+    .example = "read orders.csv ! head 2 ! write first.csv",
+    .takes = GP_FLOW_BYTES,
+    .yields = GP_FLOW_END,
+    .traits = GP_STAGE_IMPLIED,
+    .generator = &write_generator,
+    .options = options,
+    .setup = setup,
+    .bind = bind,
+};

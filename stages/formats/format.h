@@ -1,0 +1,54 @@
+/* Formats: what `parse` and `format` choose between. */
+#ifndef GP_FORMAT_H
+#define GP_FORMAT_H
+
+#include "lib/io/source.h"
+#include "lib/pipeline/batch.h"
+
+typedef struct gp_parse_options {
+    const char *format;
+    char delimiter;
+    int64_t max_record;
+} gp_parse_options;
+
+#define GP_PARSE_DEFAULTS                                                                          \
+    {                                                                                              \
+        .max_record = 64 * GP_MIB                                                                  \
+    }
+
+/* Fills a gp_parse_options, but for its format. */
+extern const gp_option gp_parse_option_table[];
+
+typedef struct gp_format_options {
+    const char *format;
+    bool no_header;
+    char delimiter;
+} gp_format_options;
+
+typedef struct gp_format {
+    const char *name;
+    const char *extensions[3];
+
+    /* Reads the header, as a gp_source_opener does. NULL if the format cannot be read. */
+    const gp_error *(*open)(gp_source *source, const gp_parse_options *options);
+
+    /* Writing has two halves, each of which works for g's stage and pulls from g's input: `rows`
+     * turns records into batches, on any thread, and `document` puts around those whatever comes
+     * once. They borrow the options and the schema. */
+    gp_gen *(*rows)(gp_gen *g, const gp_format_options *options, const gp_schema *schema);
+    gp_gen *(*document)(gp_gen *g, const gp_format_options *options, const gp_schema *schema);
+} gp_format;
+
+extern const gp_format gp_csv_format;
+
+/* NULL if there is none. */
+const gp_format *gp_format_named(const char *name);
+
+/* By the extension, in any letter case, under that of a codec. */
+const gp_format *gp_format_of_path(const char *path);
+
+/* The names, as the choices of an option. */
+const char *gp_readable_format(size_t index);
+const char *gp_writable_format(size_t index);
+
+#endif

@@ -1,0 +1,41 @@
+/* head: the first records. Its end closes all that is upstream. */
+#include "stages/registry.h"
+
+struct head {
+    int64_t left;
+};
+
+GP_GENERATOR(head, struct head, g, f)
+{
+    GP_BEGIN(g);
+    if (f->left > 0) {
+        GP_EACH(g, item, gp_input(g)) {
+            GP_YIELD(g, item);
+            if (--f->left == 0) {
+                break;
+            }
+        }
+    }
+    GP_END(g);
+}
+
+static const gp_option options[] = {
+    {
+        .name = "N",
+        .help = "How many; 10 by default.",
+        .type = GP_OPTION_INTEGER,
+        .offset = offsetof(struct head, left),
+        .most = INT64_MAX,
+    },
+    {0},
+};
+
+const gp_stage gp_head_stage = {
+    .size = sizeof(gp_stage),
+    .name = "head",
+    .summary = "Keeps the first records, and stops reading.",
+    .example = "range 1 ! head 3",
+    .generator = &head_generator,
+    .defaults = &(const struct head){.left = 10},
+    .options = options,
+};

@@ -1,0 +1,148 @@
+/* rename: the same cells under other names. */
+#include "lib/base/text.h"
+#include "lib/record/columns.h"
+#include "lib/record/overlay.h"
+#include "stages/registry.h"
+
+struct renaming {
+    const char *old_name; /* as COLS, so that a position works */
+    gp_value new_name;
+    gp_columns columns;
+};
+
+struct rename {
+    gp_words words;
+    struct renaming *renamings;
+    size_t count;
+    gp_arena arena;
+    gp_overlay overlay;
+};
+
+static const struct renaming *renaming_of(const struct rename *f, size_t column)
+{
+    for (size_t i = 0; i < f->count; i++) {
+        if (gp_is_picked(&f->renamings[i].columns, column)) {
+            return &f->renamings[i];
+        }
+    }
+    return NULL;
+}
+
+static bool check_names(gp_gen *g, const struct rename *f, const gp_schema *before)
+{
+    const gp_schema *after = f->overlay.record.schema;
+    for (size_t column = 0; column < before->width; column++) {
+        gp_value name = after->names[column];
+        if (renaming_of(f, column) && gp_schema_find_exact(after, name) == GP_AMBIGUOUS) {
+            return gp_fail(g, GP_EUSAGE, "two columns would be called \"%s\" (drop one first)",
+                           gp_excerpt_of(name).text);
+        }
+    }
+    return true;
+}
+
+static bool lay_out(gp_gen *g, struct rename *f, const gp_schema *schema)
+{
+    for (size_t i = 0; i < f->count; i++) {
+        gp_columns *columns = &f->renamings[i].columns;
+        if (!gp_bind_columns(g, columns, schema)) {
+            return false;
+        }
+        size_t index = columns->count > 0 ? columns->items[0].index : GP_NO_COLUMN;
+        if (index != GP_NO_COLUMN && renaming_of(f, index) != &f->renamings[i]) {
+            return gp_fail(g, GP_EUSAGE, "\"%s\" is renamed twice", f->renamings[i].old_name);
+        }
+    }
+    gp_overlay_begin(&f->overlay, schema);
+    for (size_t column = 0; column < schema->width; column++) {
+        const struct renaming *renaming = renaming_of(f, column);
+        gp_overlay_keep(&f->overlay, renaming ? renaming->new_name : schema->names[column], column);
+    }
+    return gp_overlay_finish(g, &f->overlay, schema->open) && check_names(g, f, schema);
+}
+
+GP_GENERATOR(rename, struct rename, g, f)
+{
+    GP_BEGIN(g);
+    GP_EACH(g, item, gp_input(g)) {
+        GP_REQUIRE(g,
+                   gp_overlay_fits(&f->overlay, item.record) || lay_out(g, f, item.record->schema));
+        GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
+    }
+    GP_END(g);
+}
+
+static bool add_renaming(gp_gen *g, struct rename *f, gp_value pair)
+{
+    const char *equals = memrchr(pair.text, '=', pair.length);
+    size_t before = equals ? (size_t)(equals - pair.text) : 0;
+    if (before == 0 || before + 1 == pair.length) {
+        return gp_fail(g, GP_EUSAGE, "expected OLD=NEW, not \"%s\"", gp_excerpt_of(pair).text);
+    }
+    struct renaming *renaming = &f->renamings[f->count++];
+    renaming->new_name = gp_trimmed(gp_span(GP_STRING, equals + 1, pair.length - before - 1));
+    renaming->old_name = gp_arena_copy(&f->arena, pair.text, before);
+    return (renaming->old_name || gp_fail_memory(g)) &&
+           gp_keep_columns(g, &renaming->columns, (gp_words){&renaming->old_name, 1});
+}
+
+static size_t count_of(const char *text, char wanted)
+{
+    size_t count = 0;
+    for (; *text != '\0'; text++) {
+        count += *text == wanted;
+    }
+    return count;
+}
+
+/* A word with one = is one pair, so that the names in it may hold commas. */
+static bool setup(gp_gen *g, void *frame)
+{
+    struct rename *f = frame;
+    size_t most = 0;
+    for (size_t i = 0; i < f->words.count; i++) {
+        most += count_of(f->words.items[i], ',') + 1;
+    }
+    f->renamings = gp_alloc(g, most, sizeof *f->renamings);
+    bool ready = f->renamings && gp_keep_arena(g, &f->arena) && gp_keep_overlay(g, &f->overlay);
+    for (size_t i = 0; ready && i < f->words.count; i++) {
+        gp_value list = gp_string(f->words.items[i]);
+        if (count_of(list.text, '=') == 1) {
+            ready = add_renaming(g, f, list);
+            continue;
+        }
+        for (gp_value pair; ready && gp_next_piece(&list, &pair);) {
+            ready = add_renaming(g, f, pair);
+        }
+    }
+    return ready;
+}
+
+static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
+{
+    struct rename *f = frame;
+    return lay_out(g, f, schema) && (schema->open || gp_stage_yields(g, f->overlay.record.schema));
+}
+
+static const gp_option options[] = {
+    {
+        .name = "OLD=NEW",
+        .help = "Pairs, between commas. OLD is a name or a position.",
+        .type = GP_OPTION_WORDS,
+        .required = true,
+        .offset = offsetof(struct rename, words),
+    },
+    {0},
+};
+
+const gp_stage gp_rename_stage = {
+    .size = sizeof(gp_stage),
+    .name = "rename",
+    .summary = "Gives columns new names.",
+    .example = "read orders.csv ! rename qty=quantity,1=order",
+    .traits = GP_STAGE_PARALLEL,
+    .generator = &rename_generator,
+    .options = options,
+    .setup = setup,
+    .bind = bind,
+};

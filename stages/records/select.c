@@ -1,0 +1,97 @@
+/* select and drop: some of the columns, or all the others. */
+#include "lib/record/columns.h"
+#include "lib/record/overlay.h"
+#include "stages/registry.h"
+
+struct select {
+    gp_words words;
+    bool drops;
+    gp_columns columns;
+    gp_overlay overlay;
+    bool open;
+};
+
+static bool lay_out(gp_gen *g, struct select *f, const gp_schema *schema)
+{
+    if (!gp_bind_columns(g, &f->columns, schema)) {
+        return false;
+    }
+    gp_overlay_begin(&f->overlay, schema);
+    for (size_t i = 0; f->drops && i < schema->width; i++) {
+        if (!gp_is_picked(&f->columns, i)) {
+            gp_overlay_keep(&f->overlay, schema->names[i], i);
+        }
+    }
+    for (size_t i = 0; !f->drops && i < f->columns.count; i++) {
+        const gp_column *column = &f->columns.items[i];
+        if (column->index == GP_NO_COLUMN) {
+            gp_overlay_add(&f->overlay, column->name);
+        } else {
+            gp_overlay_keep(&f->overlay, column->name, column->index);
+        }
+    }
+    return gp_overlay_finish(g, &f->overlay, f->open);
+}
+
+GP_GENERATOR(select, struct select, g, f)
+{
+    GP_BEGIN(g);
+    GP_EACH(g, item, gp_input(g)) {
+        GP_REQUIRE(g,
+                   gp_overlay_fits(&f->overlay, item.record) || lay_out(g, f, item.record->schema));
+        GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
+    }
+    GP_END(g);
+}
+
+/* Selecting by name gives fixed columns even from an open stream. */
+static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
+{
+    struct select *f = frame;
+    if (!gp_keep_columns(g, &f->columns, f->words) || !gp_keep_overlay(g, &f->overlay) ||
+        !gp_bind_columns(g, &f->columns, schema)) {
+        return false;
+    }
+    f->open = schema->open && (f->drops || f->columns.by_pattern);
+    if (!lay_out(g, f, schema)) {
+        return false;
+    }
+    if (!f->open && f->overlay.record.schema->width == 0) {
+        return gp_fail(g, GP_EUSAGE, "no column would be left");
+    }
+    return f->open || gp_stage_yields(g, f->overlay.record.schema);
+}
+
+static const gp_option options[] = {
+    {
+        .name = "COLS",
+        .help = "Names, positions (2), ranges (2-5, id..price) and globs (m*), between commas.",
+        .type = GP_OPTION_WORDS,
+        .required = true,
+        .offset = offsetof(struct select, words),
+    },
+    {0},
+};
+
+const gp_stage gp_select_stage = {
+    .size = sizeof(gp_stage),
+    .name = "select",
+    .summary = "Keeps these columns, in this order.",
+    .example = "read orders.csv ! select city,id,qty..price",
+    .traits = GP_STAGE_PARALLEL,
+    .generator = &select_generator,
+    .options = options,
+    .bind = bind,
+};
+
+const gp_stage gp_drop_stage = {
+    .size = sizeof(gp_stage),
+    .name = "drop",
+    .summary = "Keeps all the columns but these.",
+    .example = "read orders.csv ! drop 'c*'",
+    .traits = GP_STAGE_PARALLEL,
+    .generator = &select_generator,
+    .defaults = &(const struct select){.drops = true},
+    .options = options,
+    .bind = bind,
+};
