@@ -71,7 +71,8 @@ static int order(random_source *random, uint64_t id)
     unsigned cents = 99 + below(random, 50000);
     int length = printf("%" PRIu64 ",", id);
     length += print_time(random);
-    length += printf(",%u,user%u@example.com,%s,%s,", customer, customer, place->country, place->city);
+    length +=
+        printf(",%u,user%u@example.com,%s,%s,", customer, customer, place->country, place->city);
     length += printf("%s,", PICK(random, products));
     length += printf("%u,%u.%02u,", 1 + below(random, 12), cents / 100, cents % 100);
     length += printf("0.%02u,", 5 * below(random, 7));
@@ -100,7 +101,8 @@ static const struct kind {
     const char *header;
     int (*print_row)(random_source *random, uint64_t id);
 } kinds[] = {
-    {"orders", "id,time,customer,email,country,city,product,qty,price,discount,status,note\n", order},
+    {"orders", "id,time,customer,email,country,city,product,qty,price,discount,status,note\n",
+     order},
     {"reviews", "id,product,stars,text,time\n", review},
 };
 
