@@ -9,7 +9,6 @@ kernel_sources =
 bin_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-TESTS =
 CLEANFILES = $(EXTRA_PROGRAMS)
 EXTRA_DIST = LICENSE bootstrap docs
 

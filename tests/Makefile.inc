@@ -1,0 +1,26 @@
+# A new suite is a file in unit/ and a line here. Files in cases/ are found by name.
+unit_suites = \
+	%D%/unit/examples.c
+
+if HAVE_CHECK
+check_PROGRAMS += %D%/run-units
+%C%_run_units_SOURCES = %D%/unit/main.c %D%/unit/support.c %D%/unit/support.h $(unit_suites)
+%C%_run_units_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-conversion -Wno-pedantic
+%C%_run_units_LDADD = libcore.la $(CHECK_LIBS)
+
+# CK_RUN_SUITE=NAME runs one suite.
+check-units: %D%/run-units$(EXEEXT)
+	%D%/run-units$(EXEEXT)
+else
+check-units:
+	@echo "The unit tests need the Check library: install it and run configure again." >&2
+	@exit 1
+endif
+
+check-cases: genpipe$(EXEEXT)
+	$(srcdir)/%D%/run-cases genpipe$(EXEEXT) $(srcdir)/%D%/cases/*.txt
+
+check-local: check-units check-cases
+.PHONY: check-units check-cases
+
+EXTRA_DIST += %D%/cases %D%/run-cases
