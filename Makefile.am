@@ -23,6 +23,14 @@ noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES = $(core_sources) $(kernel_sources)
 libcore_la_LIBADD = $(DEPS_LIBS)
 
+lib_LTLIBRARIES = libgenpipe.la
+libgenpipe_la_SOURCES =
+libgenpipe_la_LIBADD = libcore.la
+libgenpipe_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-Bsymbolic-functions
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = genpipe.pc
+
 # Kernels are compiled once more for each instruction set, and chosen at run time.
 if X86_KERNELS
 x86_kernels = libsse2.la libavx2.la libavx512.la

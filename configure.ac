@@ -27,6 +27,12 @@ AC_ARG_ENABLE([simd], [AS_HELP_STRING([--disable-simd], [build only the plain C 
 AM_CONDITIONAL([X86_KERNELS], [test "$x86_64" = yes && test "$enable_simd" != no])
 AM_COND_IF([X86_KERNELS], [AC_DEFINE([GP_X86_KERNELS], [1], [Build the x86-64 vector kernels.])])
 
+AC_ARG_ENABLE([ucontext], [AS_HELP_STRING([--enable-ucontext], [switch stacks with ucontext])])
+AS_CASE([$host_cpu-$enable_ucontext], [*-yes], [own_switch=no], [x86_64-*|aarch64-*], [own_switch=yes])
+AM_CONDITIONAL([OWN_SWITCH], [test "$own_switch" = yes])
+AM_COND_IF([OWN_SWITCH], [AC_DEFINE([GP_OWN_SWITCH], [1], [Switch stacks with switch.S.])])
+AC_CHECK_HEADERS([valgrind/valgrind.h])
+
 dnl REQUIRES lists the libraries that have a .pc file, and LIBS gets the others.
 REQUIRES="zlib libpcre2-8 libutf8proc libxxhash"
 AC_SEARCH_LIBS([pthread_create], [pthread])
@@ -56,5 +62,5 @@ AC_SUBST([REQUIRES])
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile genpipe.pc])
 AC_OUTPUT

@@ -35,23 +35,13 @@ core_sources += \
 core_sources += \
 	%D%/gen/body.c \
 	%D%/gen/driver.c \
+	%D%/gen/fiber.c \
 	%D%/gen/gen.h \
 	%D%/gen/inspect.c \
 	%D%/gen/lifetime.c \
-	%D%/gen/prepend.c
-
-core_sources += \
-	%D%/genpipe.h
-
-core_sources += \
-	%D%/genpipe/api.h \
-	%D%/genpipe/error.h \
-	%D%/genpipe/generator.h \
-	%D%/genpipe/pipeline.h \
-	%D%/genpipe/record.h \
-	%D%/genpipe/stackless.h \
-	%D%/genpipe/stage.h \
-	%D%/genpipe/value.h
+	%D%/gen/prepend.c \
+	%D%/gen/stack.c \
+	%D%/gen/stack.h
 
 core_sources += \
 	%D%/io/alarm.c \
@@ -75,6 +65,8 @@ core_sources += \
 	%D%/pipeline/connect.c \
 	%D%/pipeline/explain.c \
 	%D%/pipeline/frame.h \
+	%D%/pipeline/input.c \
+	%D%/pipeline/input.h \
 	%D%/pipeline/options.c \
 	%D%/pipeline/options.h \
 	%D%/pipeline/pipeline.c \
@@ -97,6 +89,7 @@ core_sources += \
 	%D%/record/columns.h \
 	%D%/record/overlay.c \
 	%D%/record/overlay.h \
+	%D%/record/owned.c \
 	%D%/record/packed.c \
 	%D%/record/packed.h \
 	%D%/record/record.c \
@@ -115,6 +108,11 @@ core_sources += \
 	%D%/simd/sse2.h
 
 core_sources += \
+	%D%/tools/array.c \
+	%D%/tools/combine.c \
+	%D%/tools/owned.h
+
+core_sources += \
 	%D%/value/arithmetic.c \
 	%D%/value/arithmetic.h \
 	%D%/value/date.c \
@@ -125,3 +123,21 @@ core_sources += \
 	%D%/value/value.c
 
 kernel_sources += %D%/simd/utf8_kernel.c
+
+if OWN_SWITCH
+core_sources += %D%/gen/switch.S
+endif
+
+include_HEADERS = %D%/genpipe.h
+pkginclude_HEADERS = \
+	%D%/genpipe/api.h \
+	%D%/genpipe/error.h \
+	%D%/genpipe/fiber.h \
+	%D%/genpipe/generator.h \
+	%D%/genpipe/pipeline.h \
+	%D%/genpipe/record.h \
+	%D%/genpipe/stackless.h \
+	%D%/genpipe/stage.h \
+	%D%/genpipe/stages.h \
+	%D%/genpipe/tools.h \
+	%D%/genpipe/value.h

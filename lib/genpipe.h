@@ -5,10 +5,13 @@
 #ifndef GENPIPE_H
 #define GENPIPE_H
 
+#include "genpipe/fiber.h"
 #include "genpipe/generator.h"
 #include "genpipe/pipeline.h"
 #include "genpipe/record.h"
 #include "genpipe/stackless.h"
 #include "genpipe/stage.h"
+#include "genpipe/stages.h"
+#include "genpipe/tools.h"
 
 #endif

@@ -7,8 +7,15 @@ core_sources += \
 	%D%/codecs/gzip_zlib.c
 
 core_sources += \
+	%D%/compose.c \
+	%D%/registry.c \
+	%D%/registry.h
+
+core_sources += \
 	%D%/files/read.c \
-	%D%/files/write.c
+	%D%/files/read_open.c \
+	%D%/files/write.c \
+	%D%/files/write_open.c
 
 core_sources += \
 	%D%/formats/csv/csv.h \
@@ -25,6 +32,7 @@ core_sources += \
 	%D%/formats/parse.c
 
 core_sources += \
+	%D%/records/callbacks.c \
 	%D%/records/filter.c \
 	%D%/records/head.c \
 	%D%/records/map.c \
@@ -32,10 +40,6 @@ core_sources += \
 	%D%/records/rename.c \
 	%D%/records/select.c \
 	%D%/records/skip.c
-
-core_sources += \
-	%D%/registry.c \
-	%D%/registry.h
 
 core_sources += \
 	%D%/summaries/count.c

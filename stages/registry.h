@@ -2,6 +2,7 @@
 #ifndef GP_REGISTRY_H
 #define GP_REGISTRY_H
 
+#include "lib/genpipe/stages.h"
 #include "lib/pipeline/run.h"
 
 /* In the order of the help. */
@@ -24,5 +25,15 @@
 
 #define GP_DECLARE_STAGE(name) extern const gp_stage gp_##name##_stage;
 GP_BUILTIN_STAGES(GP_DECLARE_STAGE)
+
+/* For the functions of genpipe/stages.h, each of which stands beside its stage. A frame, which may
+ * be NULL, replaces the defaults; `options` is split into words and `value` is not. */
+gp_gen *gp_start_with(const gp_stage *stage, const void *frame, gp_words values);
+gp_gen *gp_add_stage(gp_gen *input, const gp_stage *stage, const void *frame, const char *options,
+                     const char *value);
+
+/* The same, where the value is a number. */
+gp_gen *gp_add_counted_stage(gp_gen *input, const gp_stage *stage, const char *options,
+                             int64_t count);
 
 #endif

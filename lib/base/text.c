@@ -1,6 +1,7 @@
 #include "lib/base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <utf8proc.h>
 
 #define LONGEST_NAME_COMPARED 64
@@ -18,6 +19,12 @@ bool gp_is_word(gp_value text, const char *word)
         i++;
     }
     return i == text.length && word[i] == '\0';
+}
+
+char *gp_copy_text(gp_value text)
+{
+    char *copy = calloc((size_t)text.length + 1, 1);
+    return copy && text.length > 0 ? memcpy(copy, text.text, text.length) : copy;
 }
 
 gp_value gp_trimmed(gp_value text)

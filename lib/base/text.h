@@ -16,6 +16,9 @@ int gp_compare_text(gp_value a, gp_value b);
 /* Whether the text is that lower-case ASCII word, in any letter case. */
 bool gp_is_word(gp_value text, const char *word);
 
+/* A copy with a NUL after it, which the caller frees. NULL if memory ran out. */
+char *gp_copy_text(gp_value text);
+
 /* Without its surrounding spaces and tabs. */
 gp_value gp_trimmed(gp_value text);
 

@@ -1,6 +1,8 @@
 /* What a body calls while it runs. */
 #include "lib/gen/gen.h"
 
+#include "lib/base/text.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
@@ -100,26 +102,16 @@ bool gp_live(const gp_gen *g)
 void gp_set_result(gp_gen *g, gp_value result)
 {
     if (gp_has_text(result)) {
-        char *copy = calloc((size_t)result.length + 1, 1);
-        if (!copy) {
+        result.text = gp_copy_text(result);
+        if (!result.text) {
             gp_raise(g, gp_error_no_memory());
             return;
         }
-        if (result.length > 0) {
-            memcpy(copy, result.text, result.length);
-        }
-        result.text = copy;
     }
     if (gp_has_text(g->result)) {
         free(g->result.pointer);
     }
     g->result = result;
-}
-
-bool gp_pull(gp_gen *g, gp_gen *input)
-{
-    gp_status status = gp_next(input);
-    return status < GP_DONE ? gp_raise_from(g, input) : status == GP_ITEM;
 }
 
 gp_step gp_step_yield_keyed(gp_gen *g, gp_value key, gp_value item)

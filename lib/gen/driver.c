@@ -3,11 +3,6 @@
 
 #include <errno.h>
 
-/* gp_status, and the pause that only gp_poll shows. */
-enum {
-    PAUSED = GP_ITEM + 1
-};
-
 #define LAST_KEY ((uint64_t)INT64_MAX)
 
 void gp_forget_leaf(gp_gen *root)
@@ -178,7 +173,7 @@ static int settle(gp_gen *root, gp_gen *leaf, gp_step step)
             break;
         case GP_STEP_PAUSE:
             leaf->phase = GP_PHASE_PAUSED;
-            return PAUSED;
+            return GP_PAUSED;
         case GP_STEP_DELEGATE:
         case GP_STEP_TRY_DELEGATE: {
             gp_gen *inner = descend(root, leaf, step);
@@ -270,7 +265,7 @@ GP_HOT_INLINE int advance(gp_gen *root)
 
 static GP_NOINLINE gp_status wait_out_pauses(gp_gen *g, int status)
 {
-    while (status == PAUSED) {
+    while (status == GP_PAUSED) {
         status = advance_slowly(g, gp_null(), NULL);
     }
     return (gp_status)status;
@@ -280,6 +275,11 @@ gp_status gp_next(gp_gen *g)
 {
     int status = advance(g);
     return GP_LIKELY(status == GP_ITEM) ? GP_ITEM : wait_out_pauses(g, status);
+}
+
+int gp_advance(gp_gen *g)
+{
+    return advance(g);
 }
 
 gp_value gp_poll(gp_gen *g)

@@ -125,6 +125,12 @@ gp_gen *gp_prepend(gp_value first, gp_gen *rest);
 
 /* ---- Shared by the files of this folder ---- */
 
+/* As gp_next, but it also returns GP_PAUSED. */
+enum {
+    GP_PAUSED = GP_ITEM + 1
+};
+int gp_advance(gp_gen *g);
+
 gp_gen *gp_find_leaf(gp_gen *root);
 void gp_forget_leaf(gp_gen *root);
 

@@ -7,7 +7,11 @@
 #include <stdint.h>
 
 #if defined(__GNUC__)
+#if __has_attribute(noplt) /* a jump less for each item */
+#define GP_API __attribute__((visibility("default"), noplt))
+#else
 #define GP_API __attribute__((visibility("default")))
+#endif
 #define GP_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #else
 #define GP_API

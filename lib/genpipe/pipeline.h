@@ -12,6 +12,22 @@ GP_DECLARATIONS_BEGIN
 GP_API gp_gen *gp_pipeline(const char *text);
 GP_API gp_gen *gp_pipeline_argv(int argc, const char *const *argv);
 
+/* The same, after an input, which they take over: a pipeline, or any generator of records or of
+ * bytes. Options alone, as in "--threads 1", set those of the whole chain. */
+GP_API gp_gen *gp_pipe(gp_gen *input, const char *text);
+GP_API gp_gen *gp_pipe_argv(gp_gen *input, int argc, const char *const *argv);
+
+/* Makes a stage of your own known by name to the whole chain, and returns that. The descriptor is
+ * borrowed for as long as the pipeline lives. */
+GP_API gp_gen *gp_register(gp_gen *pipeline, const gp_stage *stage);
+
+/* Declares `record` and runs the loop for each one. Afterwards, check gp_error_of(g). */
+#define GP_FOR_EACH_RECORD(record, g) for (const gp_record *record; ((record) = gp_next_record(g));)
+
+/* The next record, borrowed until the next pull. NULL at the end, and if g fails, as it does by
+ * yielding anything else. */
+GP_API const gp_record *gp_next_record(gp_gen *g);
+
 /* Runs it to its end as the command would: what no stage writes goes to stdout. The caller keeps
  * its reference. */
 GP_API gp_status gp_run(gp_gen *pipeline);

@@ -41,6 +41,22 @@ GP_API gp_value gp_cell(const gp_record *record, const char *name);
 GP_API const char *gp_record_file(const gp_record *record);
 GP_API uint64_t gp_record_line(const gp_record *record);
 
+/* ---- Records of your own. Each is NULL if memory ran out, and is freed with gp_record_free. ----
+ */
+
+/* With every cell null. It takes a reference of its own to the schema. */
+GP_API gp_record *gp_record_new(const gp_schema *schema);
+
+/* With the same cells, kinds and place. It outlives the original and its pipeline. */
+GP_API gp_record *gp_record_copy(const gp_record *record);
+
+/* These copy the value. A name that is not there, exactly, becomes a new last column. They return
+ * false if memory ran out, or the value is no cell: a pointer, not finite, or not UTF-8. */
+GP_API bool gp_record_set_at(gp_record *record, size_t column, gp_value value);
+GP_API bool gp_record_set(gp_record *record, const char *name, gp_value value);
+
+GP_API void gp_record_free(gp_record *record);
+
 GP_DECLARATIONS_END
 
 #endif

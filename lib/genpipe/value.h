@@ -69,6 +69,13 @@ static inline gp_value gp_int(int64_t integer)
     return gp_value_of(GP_INT, 0, integer);
 }
 
+/* coefficient / 10^places, printed with that many places. More than 18 is GP_INVALID. */
+static inline gp_value gp_decimal(int64_t coefficient, uint32_t places)
+{
+    return places > 18 ? gp_invalid()
+                       : gp_value_of(places > 0 ? GP_DECIMAL : GP_INT, places, coefficient);
+}
+
 static inline gp_value gp_double(double real)
 {
     gp_value value = gp_value_of(GP_DOUBLE, 0, 0);
@@ -134,6 +141,9 @@ GP_API gp_value gp_value_text(gp_value value, gp_spelling *room);
 
 /* False, leaving *out alone, unless the value is a whole number that fits. */
 GP_API bool gp_value_int(gp_value value, int64_t *out);
+
+/* The same for the value times 10^places, with up to 18 places: 2 reads a price as cents. */
+GP_API bool gp_value_scaled(gp_value value, unsigned places, int64_t *out);
 
 /* False, leaving *out alone, unless the value is a number. */
 GP_API bool gp_value_double(gp_value value, double *out);

@@ -13,6 +13,7 @@ typedef struct gp_output {
     bool owns_descriptor;
     char *target;    /* the file to replace; NULL if bytes go straight to their reader */
     char *temporary; /* NULL while the new file has no name */
+    bool complete;   /* set by its writer once it has written all */
     struct gp_output *next;
 } gp_output;
 

@@ -6,6 +6,7 @@ static void release(void *resource)
 {
     struct pipeline *f = resource;
     gp_plan_free(&f->plan);
+    gp_schema_unref(f->input_schema);
     gp_buffer_free(&f->explanation);
     gp_run_unref(f->run);
 }
@@ -145,4 +146,20 @@ gp_gen *gp_pipeline_add_stage(gp_gen *pipeline, const gp_stage *stage, const voi
                  (values.count == 0 || gp_add_word(&request.words, "--", arena)) &&
                  copy_words(&request.words, values, arena) && add_request(f, request);
     return failing_with(pipeline, error || added ? error : gp_error_no_memory());
+}
+
+gp_gen *gp_pipeline_register(gp_gen *pipeline, const gp_stage *stage)
+{
+    struct pipeline *f = gp_as_pipeline(pipeline);
+    if (!f) {
+        return NULL;
+    }
+    if (!stage || stage->size != sizeof *stage || !stage->name || !stage->generator) {
+        return failing_with(
+            pipeline,
+            gp_error_new(GP_EMISUSE, (gp_place){0},
+                         "a stage needs a name, a generator, and sizeof(gp_stage) as its size"));
+    }
+    bool added = gp_buffer_append(&f->run->own_stages, &stage, sizeof(gp_stage *));
+    return failing_with(pipeline, added ? NULL : gp_error_no_memory());
 }

@@ -8,7 +8,9 @@ struct pipeline {
     gp_run_state *run;
     gp_request *first;
     gp_request *last;
-    gp_flow reaches; /* at least */
+    gp_flow reaches;     /* at least */
+    gp_value first_item; /* of its input, if it has one */
+    const gp_schema *input_schema;
     gp_plan plan;
     gp_buffer explanation;
 };

@@ -1,10 +1,34 @@
 /* The pipeline's own generator, and what can be asked of it. */
 #include "lib/pipeline/frame.h"
+#include "lib/pipeline/input.h"
 
 static bool plan(gp_gen *g, struct pipeline *f, gp_flow from)
 {
     const gp_error *error = gp_run_start(f->run);
     return (!error || gp_raise(g, error)) && gp_plan_make(g, &f->plan, f->first, from, f->reaches);
+}
+
+/* Failure makes a failed chain, or fails g. */
+static gp_gen *make_chain(gp_gen *g, struct pipeline *f)
+{
+    gp_gen *input = gp_input(g);
+    gp_flow flow =
+        input ? gp_flow_of_input(f->first_item, gp_first_takes(f->run, f->first)) : GP_FLOW_START;
+    if (!plan(g, f, flow)) {
+        return NULL;
+    }
+    if (input) {
+        f->input_schema = gp_schema_of_input(input, f->first_item);
+        /* The chain gets the only reference, so that a stage which stops early closes it. */
+        g->head.input = NULL;
+        input = f->first_item.kind == GP_INVALID ? input : gp_prepend(f->first_item, input);
+        input = gp_adapt_input(input, flow, f->input_schema, f->run);
+        if (!input || !f->input_schema) {
+            gp_unref(input);
+            return NULL;
+        }
+    }
+    return gp_plan_connect(&f->plan, input, f->input_schema);
 }
 
 static bool commit(gp_gen *g, struct pipeline *f)
@@ -16,8 +40,14 @@ static bool commit(gp_gen *g, struct pipeline *f)
 GP_GENERATOR(pipeline, struct pipeline, g, f)
 {
     GP_BEGIN(g);
-    GP_REQUIRE(g, plan(g, f, GP_FLOW_START));
-    GP_YIELD_FROM(g, gp_plan_connect(&f->plan, NULL, NULL));
+    f->first_item = gp_invalid();
+    if (gp_input(g)) {
+        GP_EACH(g, item, gp_input(g)) {
+            f->first_item = item;
+            break;
+        }
+    }
+    GP_YIELD_FROM(g, make_chain(g, f));
     GP_REQUIRE(g, gp_plan_drain(g, &f->plan) && commit(g, f));
     GP_FINALLY(g);
     gp_plan_close(&f->plan);
@@ -40,6 +70,25 @@ gp_status gp_run(gp_gen *pipeline)
         status = gp_next(pipeline);
     } while (status == GP_ITEM);
     return status;
+}
+
+static GP_COLD const gp_record *fail_for_no_record(gp_gen *g)
+{
+    gp_fail(g, GP_EMISUSE, "%s yielded something other than a record", gp_level_of(g).name);
+    gp_close(g);
+    return NULL;
+}
+
+const gp_record *gp_next_record(gp_gen *g)
+{
+    gp_value item;
+    do {
+        item = gp_poll(g);
+        if (GP_LIKELY(item.kind == GP_RECORD)) {
+            return item.record;
+        }
+    } while (gp_pause_of(g) != GP_NOT_PAUSED);
+    return gp_state_of(g) == GP_SUSPENDED ? fail_for_no_record(g) : NULL;
 }
 
 const char *gp_explain(gp_gen *pipeline)

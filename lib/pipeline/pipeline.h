@@ -23,4 +23,6 @@ gp_gen *gp_pipeline_add_text(gp_gen *pipeline, const char *text);
 gp_gen *gp_pipeline_add_stage(gp_gen *pipeline, const gp_stage *stage, const void *frame,
                               const char *options, gp_words values);
 
+gp_gen *gp_pipeline_register(gp_gen *pipeline, const gp_stage *stage);
+
 #endif

@@ -14,20 +14,37 @@ static const gp_stage *stage_at(const gp_run_state *run, size_t index)
     return index < own_count ? own[index] : run->registry(index - own_count);
 }
 
+static const gp_stage *stage_named(const gp_run_state *run, const char *name, gp_nearest *nearest)
+{
+    const gp_stage *stage;
+    for (size_t i = 0; (stage = stage_at(run, i)) && strcmp(stage->name, name) != 0; i++) {
+        if (nearest) {
+            gp_nearest_offer(nearest, gp_string(stage->name));
+        }
+    }
+    return stage;
+}
+
 static const gp_stage *find_stage(gp_gen *g, const gp_run_state *run, const char *name)
 {
-    gp_nearest nearest = {.wanted = gp_string(name)};
-    const gp_stage *stage;
-    for (size_t i = 0; (stage = stage_at(run, i)); i++) {
-        if (strcmp(stage->name, name) == 0) {
-            return stage;
-        }
-        gp_nearest_offer(&nearest, gp_string(stage->name));
+    const gp_stage *stage = stage_named(run, name, NULL);
+    if (!stage) {
+        gp_nearest nearest = {.wanted = gp_string(name)};
+        stage_named(run, name, &nearest);
+        bool like_a_file = strchr(name, '.') || strchr(name, '/');
+        gp_fail(g, GP_EUSAGE, "no stage \"%s\"%s", name,
+                like_a_file ? " (a file is read with: read FILE)" : gp_nearest_hint(&nearest).text);
     }
-    bool like_a_file = strchr(name, '.') || strchr(name, '/');
-    gp_fail(g, GP_EUSAGE, "no stage \"%s\"%s", name,
-            like_a_file ? " (a file is read with: read FILE)" : gp_nearest_hint(&nearest).text);
-    return NULL;
+    return stage;
+}
+
+gp_flow gp_first_takes(const gp_run_state *run, const gp_request *requests)
+{
+    const gp_stage *stage = requests ? requests->stage : NULL;
+    if (requests && !stage && requests->words.count > 0) {
+        stage = stage_named(run, requests->words.items[0], NULL);
+    }
+    return stage ? stage->takes : GP_FLOW_BYTES;
 }
 
 static const char *describe(gp_flow flow)

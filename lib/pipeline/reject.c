@@ -40,6 +40,7 @@ bool gp_reject(gp_gen *g, const gp_record *record, const char *format, ...)
         .stage = instance ? instance->context.stage_name : NULL,
     };
     if (instance && instance->run->skips) {
+        instance->rejected++;
         return skip(g, place);
     }
     if (instance && !instance->lane) {

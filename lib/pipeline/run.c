@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <search.h>
 #include <stdlib.h>
 
 /* What the budget must have for each thread that starts. */
@@ -81,7 +82,27 @@ void gp_run_unref(gp_run_state *run)
     gp_alarm_free(&run->cancel);
     gp_buffer_free(&run->own_stages);
     gp_arena_free(&run->arena);
+    tdestroy(run->kept_names, free);
     free(run);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+const char *gp_run_keep_name(gp_run_state *run, const char *name)
+{
+    char *const *kept = tfind(name, &run->kept_names, compare_names);
+    if (kept) {
+        return *kept;
+    }
+    char *copy = strdup(name);
+    if (copy && !tsearch(copy, &run->kept_names, compare_names)) {
+        free(copy);
+        return NULL;
+    }
+    return copy;
 }
 
 const gp_error *gp_run_configure(gp_run_state *run, gp_words *words)
@@ -142,23 +163,38 @@ const gp_error *gp_run_commit(gp_run_state *run)
     }
     const gp_error *error = NULL;
     for (gp_output *output = run->outputs; output && !error; output = output->next) {
-        error = gp_output_close(output);
+        error = output->complete ? gp_output_close(output) : NULL;
     }
     error = error ? error : cancellation(run);
     for (gp_output *output = run->outputs; output && !error; output = output->next) {
-        error = gp_output_commit(output);
+        error = output->complete ? gp_output_commit(output) : NULL;
+    }
+    if (!error && run->memory_output.data) {
+        *run->memory_data = run->memory_output.data;
+        *run->memory_size = run->memory_output.length - 1;
+        run->memory_output = (gp_buffer){0};
     }
     return error;
 }
 
+void gp_run_hand_over(gp_run_state *run, gp_buffer *bytes, char **data, size_t *size)
+{
+    gp_buffer_free(&run->memory_output);
+    run->memory_output = *bytes;
+    run->memory_data = data;
+    run->memory_size = size;
+    *bytes = (gp_buffer){0};
+}
+
 void gp_run_discard(gp_run_state *run)
 {
+    gp_buffer_free(&run->memory_output);
     for (gp_output *output = run->outputs; output; output = output->next) {
         gp_output_discard(output);
     }
 }
 
-static gp_output *add_output(gp_gen *g, const char *path, int descriptor)
+static gp_output *add_output(gp_gen *g, const char *path, const int *descriptor)
 {
     gp_run_state *run = gp_run_of(g);
     gp_output *output = gp_arena_take(&run->arena, sizeof *output);
@@ -167,10 +203,10 @@ static gp_output *add_output(gp_gen *g, const char *path, int descriptor)
         return NULL;
     }
     const gp_error *error = NULL;
-    if (descriptor < 0) {
+    if (!descriptor) {
         error = gp_output_open(output, path, &run->cancel);
     } else {
-        gp_output_adopt(output, descriptor, path, &run->cancel);
+        gp_output_adopt(output, *descriptor, path, &run->cancel);
     }
     output->next = run->outputs;
     run->outputs = output;
@@ -179,10 +215,10 @@ static gp_output *add_output(gp_gen *g, const char *path, int descriptor)
 
 gp_output *gp_run_open_output(gp_gen *g, const char *path)
 {
-    return add_output(g, path, -1);
+    return add_output(g, path, NULL);
 }
 
 gp_output *gp_run_adopt_output(gp_gen *g, int descriptor, const char *name)
 {
-    return add_output(g, name, descriptor);
+    return add_output(g, name, &descriptor);
 }

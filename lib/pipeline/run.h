@@ -40,7 +40,11 @@ typedef struct gp_run_state {
     bool to_terminal;
     int direct_output; /* a descriptor that is written as the input is read, or -1 */
 
+    void *kept_names; /* a tree, for tsearch */
     gp_output *outputs;
+    gp_buffer memory_output; /* handed over on commit */
+    char **memory_data;
+    size_t *memory_size;
     uint64_t records_read; /* set if the source has been read to its end */
     uint64_t skipped;
     uint64_t skipped_sources; /* counts once a record that became several */
@@ -60,7 +64,7 @@ const gp_error *gp_run_configure(gp_run_state *run, gp_words *words);
 /* Puts the settings into effect, once. */
 const gp_error *gp_run_start(gp_run_state *run);
 
-/* After a clean end: closes every output, and only then renames the first. */
+/* After a clean end: closes every complete output, and only then renames the first. */
 const gp_error *gp_run_commit(gp_run_state *run);
 
 /* Removes what has not been committed. */
@@ -69,6 +73,12 @@ void gp_run_discard(gp_run_state *run);
 /* A new output, which the run commits or discards. NULL if that has failed g. */
 gp_output *gp_run_open_output(gp_gen *g, const char *path);
 gp_output *gp_run_adopt_output(gp_gen *g, int descriptor, const char *name);
+
+/* Takes the bytes, which end in a NUL, and on commit gives them to the user. */
+void gp_run_hand_over(gp_run_state *run, gp_buffer *bytes, char **data, size_t *size);
+
+/* A copy of the name that lasts as long as the run, the same for the same text. */
+const char *gp_run_keep_name(gp_run_state *run, const char *name);
 
 /* For long loops that read no input. False if it has failed g. */
 bool gp_check_cancel(gp_gen *g);
@@ -82,7 +92,9 @@ typedef struct gp_instance {
     bool serial;
     const char *note;         /* what --explain adds to its line */
     struct gp_blocks *blocks; /* set by a stage whose records can be had a block at a time */
-    struct gp_lane *lane;     /* NULL on the caller's own chain */
+    uint64_t rejected;
+    gp_arena *scratch;    /* for gp_textf */
+    struct gp_lane *lane; /* NULL on the caller's own chain */
     struct gp_instance *next;
 } gp_instance;
 

@@ -35,9 +35,11 @@ gp_value gp_typed_cell(const gp_row *row, size_t column)
 
 gp_value gp_source_of(const gp_record *record)
 {
-    const gp_record *origin = gp_origin_of(record);
-    return origin->row_is_source ? gp_row_span(&origin->row, 0, origin->schema->width)
-                                 : origin->source;
+    while (record->under) {
+        record = record->under;
+    }
+    return record->row_is_source ? gp_row_span(&record->row, 0, record->schema->width)
+                                 : record->source;
 }
 
 const gp_schema *gp_record_schema(const gp_record *record)

@@ -9,7 +9,7 @@ typedef enum gp_record_form {
     GP_FORM_ROW,     /* delimited text, as scanned or as packed */
     GP_FORM_OVERLAY, /* some cells of another record, and some values */
     GP_FORM_VALUES,  /* an array of values */
-    GP_FORM_CUSTOM   /* the head of a larger struct that finds its own cells */
+    GP_FORM_CUSTOM   /* a function finds its cells */
 } gp_record_form;
 
 /* In a row's kinds: delimited text, which may be quoted. */
@@ -39,13 +39,18 @@ struct gp_record {
             const gp_slot *slots;
             const gp_value *values;
         };
-        gp_value (*cell)(const gp_record *record, size_t column);
+        struct {
+            gp_value (*cell)(const gp_record *record, size_t column);
+            void *state;
+        };
     };
     const gp_record *under; /* the record that this one was made from, if any */
 
-    /* Only the record at the bottom has these. */
+    /* The first record on the way down that has a file gives the place. */
     const char *file;
     uint64_t line;
+
+    /* Only the record at the bottom has these. */
     gp_value source;    /* its text in the input, if that is known... */
     bool row_is_source; /* ...or the row is that text */
 };
@@ -118,11 +123,14 @@ GP_HOT_INLINE gp_value gp_row_span(const gp_row *row, size_t first, size_t count
 
 static inline const gp_record *gp_origin_of(const gp_record *record)
 {
-    while (record->under) {
+    while (record->under && !record->file) {
         record = record->under;
     }
     return record;
 }
+
+/* Whether a value from the user's code is fit to be a cell. */
+bool gp_is_cell(gp_value value);
 
 /* The record's text in the input, or null. */
 gp_value gp_source_of(const gp_record *record);

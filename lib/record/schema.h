@@ -17,6 +17,7 @@ struct gp_schema {
     gp_value listing; /* all the names, as gp_list_name wrote them */
     uint32_t *table;  /* by hash: a column + 1, or 0 */
     size_t table_mask;
+    uint8_t guesses[128]; /* by the look of a name: a column that may have it, + 1 */
     gp_value names[];
 };
 

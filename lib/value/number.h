@@ -14,11 +14,6 @@ __extension__ typedef unsigned __int128 gp_uint128;
 
 extern const int64_t gp_powers_of_ten[GP_SMALL_DIGITS + 1];
 
-static inline gp_value gp_decimal(int64_t coefficient, uint32_t places)
-{
-    return gp_value_of(places > 0 ? GP_DECIMAL : GP_INT, places, coefficient);
-}
-
 static inline bool gp_is_small(gp_value number)
 {
     return number.kind == GP_INT || number.kind == GP_DECIMAL;

@@ -22,33 +22,41 @@ gp_value gp_value_text(gp_value value, gp_spelling *room)
     }
 }
 
-bool gp_value_int(gp_value value, int64_t *out)
+static GP_NOINLINE bool scale_any(gp_value number, unsigned places, int64_t *out)
+{
+    if (number.kind == GP_NULL || number.kind == GP_INVALID || places > GP_SMALL_DIGITS) {
+        return false;
+    }
+    gp_spelling room;
+    gp_wide wide;
+    if (!gp_number_to_wide(gp_to_number(gp_value_text(number, &room)), &wide)) {
+        return false;
+    }
+    for (; wide.places > places && wide.coefficient % 10 == 0; wide.places--) {
+        wide.coefficient /= 10;
+    }
+    int64_t scaled;
+    if (wide.places > places ||
+        __builtin_mul_overflow(wide.coefficient, gp_powers_of_ten[places - wide.places], &scaled)) {
+        return false;
+    }
+    *out = scaled;
+    return true;
+}
+
+bool gp_value_scaled(gp_value value, unsigned places, int64_t *out)
 {
     gp_value number = gp_to_number(value);
-    if (number.kind == GP_INT) {
+    if (GP_LIKELY(gp_is_small(number) && number.length == places)) {
         *out = number.integer;
         return true;
     }
-    if (number.kind == GP_NULL || number.kind == GP_INVALID) {
-        return false;
-    }
-    gp_wide wide;
-    if (!gp_number_to_wide(number, &wide)) {
-        bool whole = number.kind == GP_DOUBLE && number.real == floor(number.real) &&
-                     number.real >= -0x1p63 && number.real < 0x1p63;
-        if (whole) {
-            *out = (int64_t)number.real;
-        }
-        return whole;
-    }
-    for (; wide.places > 0 && wide.coefficient % 10 == 0; wide.places--) {
-        wide.coefficient /= 10;
-    }
-    if (wide.places > 0 || wide.coefficient != (int64_t)wide.coefficient) {
-        return false;
-    }
-    *out = (int64_t)wide.coefficient;
-    return true;
+    return scale_any(number, places, out);
+}
+
+bool gp_value_int(gp_value value, int64_t *out)
+{
+    return gp_value_scaled(value, 0, out);
 }
 
 bool gp_value_double(gp_value value, double *out)

@@ -31,3 +31,8 @@ const gp_stage gp_compress_stage = {
     .generator = &compress_generator,
     .setup = setup,
 };
+
+gp_gen *gp_compress(gp_gen *input, const char *options)
+{
+    return gp_add_stage(input, &gp_compress_stage, NULL, options, NULL);
+}

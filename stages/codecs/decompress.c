@@ -72,3 +72,8 @@ const gp_stage gp_decompress_stage = {
     .generator = &decompress_generator,
     .setup = setup,
 };
+
+gp_gen *gp_decompress(gp_gen *input)
+{
+    return gp_add_stage(input, &gp_decompress_stage, NULL, NULL, NULL);
+}

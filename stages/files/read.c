@@ -70,3 +70,16 @@ const gp_stage gp_read_stage = {
     .generator = &read_generator,
     .options = options,
 };
+
+gp_gen *gp_read_paths(const char *const *paths, size_t count)
+{
+    if (count == 0) {
+        return gp_read_memory("", 0, "no file");
+    }
+    return gp_start_with(&gp_read_stage, NULL, (gp_words){paths, count});
+}
+
+gp_gen *gp_read(const char *path)
+{
+    return gp_read_paths(&path, 1);
+}

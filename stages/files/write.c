@@ -6,6 +6,7 @@
 
 struct write {
     const char *path;
+    int descriptor; /* where there is no path */
     gp_output *output;
 };
 
@@ -15,12 +16,13 @@ GP_GENERATOR(write, struct write, g, f)
     GP_EACH(g, chunk, gp_input(g)) {
         const gp_error *error;
         error = gp_output_write(f->output, chunk.text, chunk.length);
-        if (!f->path && gp_error_code(error) == EPIPE) {
+        if (!f->path && f->descriptor == STDOUT_FILENO && gp_error_code(error) == EPIPE) {
             gp_error_unref(error); /* its reader has all that it wants */
             break;
         }
         GP_REQUIRE(g, !error || gp_raise(g, error));
     }
+    f->output->complete = true;
     GP_END(g);
 }
 
@@ -32,8 +34,8 @@ static bool setup(gp_gen *g, void *frame)
         f->path = NULL;
     }
     run->output_path = f->path;
-    run->direct_output = f->path ? -1 : STDOUT_FILENO;
-    run->to_terminal = !f->path && isatty(STDOUT_FILENO);
+    run->direct_output = f->path ? -1 : f->descriptor;
+    run->to_terminal = !f->path && isatty(f->descriptor);
     return true;
 }
 
@@ -41,8 +43,9 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
 {
     (void)schema;
     struct write *f = frame;
+    const char *name = f->descriptor == STDOUT_FILENO ? "stdout" : "output";
     f->output =
-        f->path ? gp_run_open_output(g, f->path) : gp_run_adopt_output(g, STDOUT_FILENO, "stdout");
+        f->path ? gp_run_open_output(g, f->path) : gp_run_adopt_output(g, f->descriptor, name);
     return f->output != NULL;
 }
 
@@ -64,7 +67,19 @@ const gp_stage gp_write_stage = {
     .yields = GP_FLOW_END,
     .traits = GP_STAGE_IMPLIED,
     .generator = &write_generator,
+    .defaults = &(const struct write){.descriptor = STDOUT_FILENO},
     .options = options,
     .setup = setup,
     .bind = bind,
 };
+
+gp_gen *gp_write(gp_gen *input, const char *path)
+{
+    return gp_add_stage(input, &gp_write_stage, NULL, NULL, path);
+}
+
+gp_gen *gp_write_fd(gp_gen *input, int descriptor)
+{
+    return gp_add_stage(input, &gp_write_stage, &(struct write){.descriptor = descriptor}, NULL,
+                        NULL);
+}

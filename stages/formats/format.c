@@ -5,7 +5,7 @@
 
 struct format {
     gp_format_options options;
-    const gp_format *format;
+    const gp_text_format *format;
     const gp_schema *schema;
 };
 
@@ -48,7 +48,7 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
     return true;
 }
 
-static const gp_option options[] = {
+static const gp_option option_table[] = {
     {
         .name = "FORMAT",
         .help = "By default, what the output's extension says, else the input's format.",
@@ -86,8 +86,13 @@ const gp_stage gp_format_stage = {
     .yields = GP_FLOW_TEXT,
     .traits = GP_STAGE_IMPLIED,
     .generator = &format_generator,
-    .options = options,
+    .options = option_table,
     .setup = setup,
     .bind = bind,
     .per_block = &rows,
 };
+
+gp_gen *gp_format(gp_gen *input, const char *options)
+{
+    return gp_add_stage(input, &gp_format_stage, NULL, options, NULL);
+}

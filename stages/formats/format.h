@@ -25,7 +25,7 @@ typedef struct gp_format_options {
     char delimiter;
 } gp_format_options;
 
-typedef struct gp_format {
+typedef struct gp_text_format {
     const char *name;
     const char *extensions[3];
 
@@ -37,15 +37,15 @@ typedef struct gp_format {
      * once. They borrow the options and the schema. */
     gp_gen *(*rows)(gp_gen *g, const gp_format_options *options, const gp_schema *schema);
     gp_gen *(*document)(gp_gen *g, const gp_format_options *options, const gp_schema *schema);
-} gp_format;
+} gp_text_format;
 
-extern const gp_format gp_csv_format;
+extern const gp_text_format gp_csv_format;
 
 /* NULL if there is none. */
-const gp_format *gp_format_named(const char *name);
+const gp_text_format *gp_format_named(const char *name);
 
 /* By the extension, in any letter case, under that of a codec. */
-const gp_format *gp_format_of_path(const char *path);
+const gp_text_format *gp_format_of_path(const char *path);
 
 /* The names, as the choices of an option. */
 const char *gp_readable_format(size_t index);

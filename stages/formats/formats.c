@@ -3,9 +3,9 @@
 
 #include "stages/codecs/codec.h"
 
-static const gp_format *const formats[] = {&gp_csv_format};
+static const gp_text_format *const formats[] = {&gp_csv_format};
 
-const gp_format *gp_format_named(const char *name)
+const gp_text_format *gp_format_named(const char *name)
 {
     for (size_t i = 0; name && i < GP_COUNT(formats); i++) {
         if (strcmp(formats[i]->name, name) == 0) {
@@ -15,7 +15,7 @@ const gp_format *gp_format_named(const char *name)
     return NULL;
 }
 
-const gp_format *gp_format_of_path(const char *path)
+const gp_text_format *gp_format_of_path(const char *path)
 {
     gp_value name = gp_string(path ? path : "");
     gp_take_codec_extension(&name);

@@ -6,13 +6,13 @@
 struct parse {
     gp_parse_options options;
     gp_blocks blocks;
-    const gp_format *first_format;
+    const gp_text_format *first_format;
 };
 
 static const gp_error *open_source(gp_source *source, void *context)
 {
     struct parse *f = context;
-    const gp_format *format = gp_format_named(f->options.format);
+    const gp_text_format *format = gp_format_named(f->options.format);
     if (!format) {
         format = gp_format_of_path(source->stream->name);
     }
@@ -90,7 +90,7 @@ const gp_option gp_parse_option_table[] = {
     {0},
 };
 
-static const gp_option options[] = {
+static const gp_option option_table[] = {
     {
         .name = "FORMAT",
         .help = "By default, what the extension or the start of the data says.",
@@ -115,6 +115,11 @@ const gp_stage gp_parse_stage = {
     .traits = GP_STAGE_IMPLIED | GP_STAGE_ANNOUNCES,
     .generator = &parse_generator,
     .defaults = &(const struct parse){.options = GP_PARSE_DEFAULTS},
-    .options = options,
+    .options = option_table,
     .setup = setup,
 };
+
+gp_gen *gp_parse(gp_gen *input, const char *options)
+{
+    return gp_add_stage(input, &gp_parse_stage, NULL, options, NULL);
+}

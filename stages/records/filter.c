@@ -59,3 +59,8 @@ const gp_stage gp_filter_stage = {
     .setup = setup,
     .bind = bind,
 };
+
+gp_gen *gp_filter(gp_gen *input, const char *expression)
+{
+    return gp_add_stage(input, &gp_filter_stage, NULL, NULL, expression);
+}

@@ -39,3 +39,8 @@ const gp_stage gp_head_stage = {
     .defaults = &(const struct head){.left = 10},
     .options = options,
 };
+
+gp_gen *gp_head(gp_gen *input, int64_t count)
+{
+    return gp_add_counted_stage(input, &gp_head_stage, NULL, count);
+}

@@ -125,3 +125,8 @@ const gp_stage gp_map_stage = {
     .setup = setup,
     .bind = bind,
 };
+
+gp_gen *gp_map(gp_gen *input, const char *assignments)
+{
+    return gp_add_stage(input, &gp_map_stage, NULL, NULL, assignments);
+}

@@ -2,6 +2,8 @@
 #include "lib/record/record.h"
 #include "stages/registry.h"
 
+#include <inttypes.h>
+
 #define RECORDS_A_BLOCK 65536
 
 struct range {
@@ -61,3 +63,10 @@ const gp_stage gp_range_stage = {
     .options = options,
     .bind = bind,
 };
+
+gp_gen *gp_range(int64_t start, int64_t stop)
+{
+    char text[64];
+    (void)snprintf(text, sizeof text, "range %" PRId64 " %" PRId64, start, stop);
+    return gp_pipeline(text);
+}

@@ -146,3 +146,8 @@ const gp_stage gp_rename_stage = {
     .setup = setup,
     .bind = bind,
 };
+
+gp_gen *gp_rename(gp_gen *input, const char *pairs)
+{
+    return gp_add_stage(input, &gp_rename_stage, NULL, NULL, pairs);
+}

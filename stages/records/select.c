@@ -95,3 +95,13 @@ const gp_stage gp_drop_stage = {
     .options = options,
     .bind = bind,
 };
+
+gp_gen *gp_select(gp_gen *input, const char *columns)
+{
+    return gp_add_stage(input, &gp_select_stage, NULL, NULL, columns);
+}
+
+gp_gen *gp_drop(gp_gen *input, const char *columns)
+{
+    return gp_add_stage(input, &gp_drop_stage, NULL, NULL, columns);
+}

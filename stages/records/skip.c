@@ -39,3 +39,8 @@ const gp_stage gp_skip_stage = {
     .generator = &skip_generator,
     .options = options,
 };
+
+gp_gen *gp_skip(gp_gen *input, int64_t count)
+{
+    return gp_add_counted_stage(input, &gp_skip_stage, NULL, count);
+}

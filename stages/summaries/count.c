@@ -59,3 +59,8 @@ const gp_stage gp_count_stage = {
     .bind = bind,
     .per_block = &(const gp_stage){.size = sizeof(gp_stage), .generator = &count_blocks_generator},
 };
+
+gp_gen *gp_count(gp_gen *input)
+{
+    return gp_add_stage(input, &gp_count_stage, NULL, NULL, NULL);
+}

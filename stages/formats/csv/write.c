@@ -199,7 +199,7 @@ static gp_gen *document(gp_gen *g, const gp_format_options *options, const gp_sc
     return start(g, &csv_document_generator, options, schema);
 }
 
-const gp_format gp_csv_format = {
+const gp_text_format gp_csv_format = {
     .name = "csv",
     .extensions = {".csv"},
     .open = gp_csv_open,
