@@ -1,17 +1,59 @@
 # Benchmarks are built only on demand. docs/performance.md explains their variables.
-EXTRA_PROGRAMS += %D%/make-data %D%/peak
+bench_programs = \
+	%D%/callbacks$(EXEEXT) \
+	%D%/chain$(EXEEXT) \
+	%D%/generators$(EXEEXT) \
+	%D%/load-libcsv$(EXEEXT) \
+	%D%/make-data$(EXEEXT) \
+	%D%/peak$(EXEEXT) \
+	%D%/two-cells$(EXEEXT)
+EXTRA_PROGRAMS += $(bench_programs)
+EXTRA_DIST += %D%/harness %D%/memory.py %D%/races %D%/ruff.toml %D%/speed.py \
+	%D%/programs/generators.php %D%/programs/generators.py
+
 %C%_make_data_SOURCES = %D%/make_data.c
 %C%_peak_SOURCES = %D%/peak.c
 
-EXTRA_DIST += %D%/harness %D%/races %D%/ruff.toml %D%/speed.py
+bench_libcsv = %D%/programs/libcsv_file.c %D%/programs/libcsv_file.h %D%/programs/orders.h
+%C%_load_libcsv_SOURCES = %D%/programs/load_libcsv.c $(bench_libcsv)
+%C%_load_libcsv_LDADD = -lz
+
+# These see the library as a user does: its public header, and the shared object if there is one.
+# With -no-install they are real programs, so that no wrapper script is measured.
+bench_cppflags = -I$(srcdir)/lib
+
+%C%_callbacks_SOURCES = %D%/programs/callbacks.c %D%/programs/finish.h
+%C%_callbacks_CPPFLAGS = $(bench_cppflags)
+%C%_callbacks_LDADD = libgenpipe.la
+%C%_callbacks_LDFLAGS = -no-install
+
+%C%_chain_SOURCES = %D%/programs/chain.c
+%C%_chain_CPPFLAGS = $(bench_cppflags)
+%C%_chain_LDADD = libgenpipe.la
+%C%_chain_LDFLAGS = -no-install
+
+%C%_generators_SOURCES = %D%/programs/generators.c %D%/programs/counters.c %D%/programs/counters.h
+%C%_generators_CPPFLAGS = $(bench_cppflags)
+%C%_generators_LDADD = libgenpipe.la
+%C%_generators_LDFLAGS = -no-install
+
+%C%_two_cells_SOURCES = %D%/programs/two_cells.c $(bench_libcsv)
+%C%_two_cells_CPPFLAGS = $(bench_cppflags)
+%C%_two_cells_LDADD = libgenpipe.la -lz
+%C%_two_cells_LDFLAGS = -no-install
 
 # Make exports the variables of its command line, so the shell can pass them on with any quotes in
 # them intact.
-bench_tools = genpipe$(EXEEXT) %D%/make-data$(EXEEXT) %D%/peak$(EXEEXT)
 bench_python = PATH="$(abs_builddir):$(abs_builddir)/%D%:$$PATH" python3 -B
-bench_data = --data "$${DATA:-%D%/data}"
+bench_options = --data "$${DATA:-%D%/data}" $${SIZE:+--size "$$SIZE"}
 
-.PHONY: bench-speed
-bench-speed: $(bench_tools)
-	@$(bench_python) $(srcdir)/%D%/speed.py $(bench_data) \
-		$${ONLY:+--only "$$ONLY"} $${SIZE:+--size "$$SIZE"} $${RUNS:+--runs "$$RUNS"}
+.PHONY: bench bench-speed
+bench: $(bench_programs)
+	@$(bench_python) $(srcdir)/%D%/memory.py $(bench_options) --svg %D%/memory.svg \
+		$${FILE:+--file "$$FILE"} $${PIPELINE:+--pipeline="$$PIPELINE"}
+
+bench-speed: genpipe$(EXEEXT) $(bench_programs)
+	@$(bench_python) $(srcdir)/%D%/speed.py $(bench_options) \
+		$${ONLY:+--only "$$ONLY"} $${RUNS:+--runs "$$RUNS"}
+
+CLEANFILES += %D%/memory.svg

@@ -1,5 +1,5 @@
 """The races of `make bench-speed`. Each module has a list of them, called RACES."""
 
-from races import csv_files, footprint
+from races import csv_files, footprint, generators
 
-ALL_RACES = [*csv_files.RACES, *footprint.RACES]
+ALL_RACES = [*csv_files.RACES, *footprint.RACES, *generators.RACES]
