@@ -29,8 +29,7 @@ AM_COND_IF([X86_KERNELS], [AC_DEFINE([GP_X86_KERNELS], [1], [Build the x86-64 ve
 
 AC_ARG_ENABLE([ucontext], [AS_HELP_STRING([--enable-ucontext], [switch stacks with ucontext])])
 AS_CASE([$host_cpu-$enable_ucontext], [*-yes], [own_switch=no], [x86_64-*|aarch64-*], [own_switch=yes])
-AM_CONDITIONAL([OWN_SWITCH], [test "$own_switch" = yes])
-AM_COND_IF([OWN_SWITCH], [AC_DEFINE([GP_OWN_SWITCH], [1], [Switch stacks with switch.S.])])
+AS_IF([test "$own_switch" = yes], [AC_DEFINE([GP_OWN_SWITCH], [1], [Switch stacks with switch.S.])])
 AC_CHECK_HEADERS([valgrind/valgrind.h])
 
 dnl REQUIRES lists the libraries that have a .pc file, and LIBS gets the others.

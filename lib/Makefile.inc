@@ -124,9 +124,7 @@ core_sources += \
 
 kernel_sources += %D%/simd/utf8_kernel.c
 
-if OWN_SWITCH
 core_sources += %D%/gen/switch.S
-endif
 
 include_HEADERS = %D%/genpipe.h
 pkginclude_HEADERS = \

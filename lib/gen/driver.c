@@ -287,6 +287,33 @@ gp_value gp_poll(gp_gen *g)
     return GP_LIKELY(advance(g) == GP_ITEM) ? g->leaf->head.item : gp_invalid();
 }
 
+void gp_refuse_item(gp_gen *g, const char *what)
+{
+    gp_fail(g, GP_EMISUSE, "%s yielded %s", g->generator->name, what);
+    gp_close(g);
+}
+
+static GP_COLD gp_value next_item_slowly(gp_gen *g, int status)
+{
+    if (wait_out_pauses(g, status) != GP_ITEM) {
+        return gp_invalid();
+    }
+    gp_value item = g->leaf->head.item;
+    if (item.kind == GP_INVALID) {
+        gp_refuse_item(g, "an invalid value");
+    }
+    return item;
+}
+
+gp_value gp_next_item(gp_gen *g)
+{
+    int status = advance(g);
+    if (GP_LIKELY(status == GP_ITEM && g->leaf->head.item.kind != GP_INVALID)) {
+        return g->leaf->head.item;
+    }
+    return next_item_slowly(g, status);
+}
+
 gp_status gp_send(gp_gen *g, gp_value value)
 {
     return wait_out_pauses(g, advance_slowly(g, value, NULL));

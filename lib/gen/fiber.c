@@ -20,7 +20,7 @@ static struct fiber *fiber_of(gp_gen *g)
 
 static bool is_live(const gp_gen *g)
 {
-    return !g->error && !g->closing;
+    return !g->error & !g->closing;
 }
 
 static unsigned run_body(void *g)
@@ -77,8 +77,8 @@ gp_gen *gp_fiber_new(const char *name, const char *file, void (*body)(gp_gen *g,
 
 GP_HOT_INLINE bool may_suspend(gp_gen *g)
 {
-    return g && g->stackful && is_live(g) && !fiber_of(g)->pulling &&
-           gp_stack_is_current(&fiber_of(g)->stack);
+    return GP_LIKELY(g && g->stackful && is_live(g) && !fiber_of(g)->pulling &&
+                     gp_stack_is_current(&fiber_of(g)->stack));
 }
 
 GP_HOT_INLINE bool suspend(gp_gen *g, int line, gp_step step)
@@ -92,6 +92,15 @@ bool gp_yield_at(gp_gen *g, gp_value item, int line)
         return false;
     }
     return suspend(g, line, gp_step_yield(g, item, GP_STEP_YIELD));
+}
+
+void *gp_yield_ready(gp_gen *g, gp_value item, int line)
+{
+    if (GP_UNLIKELY(!may_suspend(g) || !fiber_of(g)->stack.plain)) {
+        return NULL;
+    }
+    gp_step_at(g, line, gp_step_yield(g, item, GP_STEP_YIELD));
+    return &fiber_of(g)->stack.inside;
 }
 
 bool gp_yield_keyed_at(gp_gen *g, gp_value key, gp_value item, int line)

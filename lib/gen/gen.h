@@ -111,6 +111,9 @@ bool gp_keep_arena(gp_gen *g, gp_arena *arena);
 /* Raises in g whatever stopped the input: its error, or the reason it could not be resumed. */
 bool gp_raise_from(gp_gen *g, gp_gen *input);
 
+/* For a consumer that cannot use what g has yielded: closes g, and fails it for that reason. */
+void gp_refuse_item(gp_gen *g, const char *what);
+
 /* Takes the pending error away from g. The caller owns it. */
 const gp_error *gp_take_error(gp_gen *g);
 

@@ -9,7 +9,7 @@
 #endif
 
 typedef struct gp_stack {
-    void *inside; /* stack pointers: where each side is suspended */
+    void *inside; /* stack pointers: where each side is suspended; switch.S knows their order */
     void *outside;
     bool plain;    /* switching needs nothing but switch.S */
     char *mapping; /* the guard comes first */

@@ -46,6 +46,17 @@ FUNCTION gp_switch_out
     ret
 1:  ret
 
+/* gp_switch_out for gp_yield, which jumps here with the address of the two stack pointers and so
+ * leaves no entry. It is exported even where ucontext does the switching, for programs to link. */
+    .globl gp_yield_jump
+    .type gp_yield_jump, %function
+    .p2align 4
+gp_yield_jump:
+    mov 8(%rdi), %rsi
+    xor %edx, %edx /* GP_STEP_YIELD */
+    SWAP_STACKS
+    ret
+
 FUNCTION gp_switch_prepare
     lea -56(%rdi), %rax
     lea start(%rip), %rcx

@@ -50,9 +50,11 @@ GP_API bool gp_result(const gp_gen *g, gp_value *result);
 /* Why g failed or, inside its body, the error that is pending. Otherwise NULL. Owned by g. */
 GP_API const gp_error *gp_error_of(const gp_gen *g);
 
+/* gp_next and gp_current in one: the item, or GP_INVALID at the end or on failure. */
+GP_API gp_value gp_next_item(gp_gen *g);
+
 /* Declares `item` and runs the loop for each one. Afterwards, check gp_error_of(g). */
-#define GP_FOR_EACH(item, g)                                                                       \
-    for (gp_value item; gp_next(g) == GP_ITEM && ((item) = gp_current(g), true);)
+#define GP_FOR_EACH(item, g) for (gp_value item; ((item) = gp_next_item(g)).kind != GP_INVALID;)
 
 /* ---- Owning ---- */
 

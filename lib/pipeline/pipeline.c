@@ -72,23 +72,16 @@ gp_status gp_run(gp_gen *pipeline)
     return status;
 }
 
-static GP_COLD const gp_record *fail_for_no_record(gp_gen *g)
-{
-    gp_fail(g, GP_EMISUSE, "%s yielded something other than a record", gp_level_of(g).name);
-    gp_close(g);
-    return NULL;
-}
-
 const gp_record *gp_next_record(gp_gen *g)
 {
-    gp_value item;
-    do {
-        item = gp_poll(g);
-        if (GP_LIKELY(item.kind == GP_RECORD)) {
-            return item.record;
-        }
-    } while (gp_pause_of(g) != GP_NOT_PAUSED);
-    return gp_state_of(g) == GP_SUSPENDED ? fail_for_no_record(g) : NULL;
+    gp_value item = gp_next_item(g);
+    if (GP_LIKELY(item.kind == GP_RECORD)) {
+        return item.record;
+    }
+    if (item.kind != GP_INVALID) {
+        gp_refuse_item(g, "something other than a record");
+    }
+    return NULL;
 }
 
 const char *gp_explain(gp_gen *pipeline)
