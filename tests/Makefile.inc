@@ -1,10 +1,23 @@
 # A new suite is a file in unit/ and a line here. Files in cases/ are found by name.
 unit_suites = \
-	%D%/unit/examples.c
+	%D%/unit/dates.c \
+	%D%/unit/delegation.c \
+	%D%/unit/examples.c \
+	%D%/unit/expressions.c \
+	%D%/unit/gzip.c \
+	%D%/unit/numbers.c \
+	%D%/unit/packed.c \
+	%D%/unit/scanner.c \
+	%D%/unit/utf8.c
 
 if HAVE_CHECK
 check_PROGRAMS += %D%/run-units
-%C%_run_units_SOURCES = %D%/unit/main.c %D%/unit/support.c %D%/unit/support.h $(unit_suites)
+%C%_run_units_SOURCES = $(unit_suites) \
+	%D%/unit/cuts.c \
+	%D%/unit/cuts.h \
+	%D%/unit/main.c \
+	%D%/unit/support.c \
+	%D%/unit/support.h
 %C%_run_units_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-conversion -Wno-pedantic
 %C%_run_units_LDADD = libcore.la $(CHECK_LIBS)
 

@@ -128,6 +128,16 @@ void write_sample_orders(void)
     write_file("orders.csv.gz", gzipped(orders));
 }
 
+outcome outcome_of(gp_gen *g)
+{
+    const gp_error *error = gp_error_of(g);
+    return (outcome){
+        .code = gp_error_code(error),
+        .error = error ? printed("%s", gp_error_message(error)) : "",
+        .skipped = gp_skipped(g),
+    };
+}
+
 outcome run_pipeline(const char *text)
 {
     int capture = memfd_create("stdout", 0);
@@ -135,12 +145,7 @@ outcome run_pipeline(const char *text)
     EXPECT(capture >= 0 && original >= 0 && dup2(capture, STDOUT_FILENO) >= 0, "cannot redirect");
     gp_gen *pipeline = gp_pipeline(text);
     gp_run(pipeline);
-    const gp_error *error = gp_error_of(pipeline);
-    outcome result = {
-        .code = gp_error_code(error),
-        .error = error ? printed("%s", gp_error_message(error)) : "",
-        .skipped = gp_skipped(pipeline),
-    };
+    outcome result = outcome_of(pipeline);
     gp_unref(pipeline);
     dup2(original, STDOUT_FILENO);
     close(original);

@@ -67,6 +67,9 @@ typedef struct outcome {
     uint64_t skipped;
 } outcome;
 
+/* How a generator has ended, with no output. */
+outcome outcome_of(gp_gen *g);
+
 /* Runs a pipeline's text as the command would. */
 outcome run_pipeline(const char *text);
 

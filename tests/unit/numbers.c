@@ -1,0 +1,326 @@
+/* Parsing, comparing, calculating, rounding and printing, against libc and plain integers. */
+#include "lib/value/arithmetic.h"
+#include "tests/unit/support.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define ROUNDS 20000
+#define NINES_38 "99999999999999999999999999999999999999"
+
+static gp_value number(const char *text)
+{
+    return gp_parse_number(text, strlen(text));
+}
+
+static const char *shown(gp_value value)
+{
+    return value.kind == GP_INVALID ? "invalid" : text_of(value);
+}
+
+static const char *random_digits(size_t count)
+{
+    gp_spelling digits = {0};
+    for (size_t i = 0; i < count; i++) {
+        digits.text[i] = (char)('0' + random_below(10));
+    }
+    return printed("%s", digits.text);
+}
+
+START_TEST(what_is_a_number_and_what_is_not)
+{
+    static const struct {
+        const char *text;
+        double value;
+    } numbers[] = {
+        {"0", 0},  {"-0", 0},      {"010", 10},   {"+5", 5},         {" 7 ", 7},    {".5", 0.5},
+        {"5.", 5}, {"-.25", -.25}, {"1e3", 1000}, {"1.5E-3", 15e-4}, {"2e+2", 200}, {"0e999", 0},
+    };
+    static const char *const others[] = {"n/a", "-",   "+",   ".",   "-.",  "1,200.50", "0x1F",
+                                         "NaN", "inf", "1e",  "e5",  "1e+", "1.2.3",    "1 2",
+                                         "--1", "1-",  "1_0", "- 1", "٣",   "1e1.5",    "5%"};
+    for (size_t i = 0; i < GP_COUNT(numbers); i++) {
+        double value;
+        EXPECT(gp_value_double(gp_string(numbers[i].text), &value) && value == numbers[i].value,
+               "%s is misread", numbers[i].text);
+    }
+    for (size_t i = 0; i < GP_COUNT(others); i++) {
+        EXPECT(number(others[i]).kind == GP_INVALID, "%s is taken for a number", others[i]);
+    }
+    ck_assert_int_eq(number("").kind, GP_NULL);
+    ck_assert_int_eq(number("  ").kind, GP_NULL);
+}
+END_TEST
+
+START_TEST(whole_numbers_convert_only_if_they_fit)
+{
+    int64_t value = 0;
+    ck_assert(gp_value_int(gp_string("9223372036854775807"), &value) && value == INT64_MAX);
+    ck_assert(gp_value_int(gp_string("-9223372036854775808"), &value) && value == INT64_MIN);
+    ck_assert(gp_value_int(gp_string("1.200e3"), &value) && value == 1200);
+    ck_assert(!gp_value_int(gp_string("9223372036854775808"), &value));
+    ck_assert(!gp_value_int(gp_string("1.5"), &value));
+    ck_assert(!gp_value_int(gp_double(0x1p63), &value));
+    ck_assert(!gp_value_int(gp_null(), &value));
+    ck_assert_int_eq(value, 1200);
+}
+END_TEST
+
+START_TEST(the_short_parser_agrees_with_the_general_one)
+{
+    for (int i = 0; i < 5 * ROUNDS; i++) {
+        static const char bytes[] = "00112233445566778899001122334455667788990..-+e /:";
+        char text[24 + GP_PADDING] = {0};
+        size_t length = random_below(22);
+        for (size_t at = 0; at < 24; at++) {
+            text[at] = bytes[random_below(sizeof bytes - 1)];
+        }
+        const char *quick = shown(gp_parse_number(text, length));
+        const char *general = shown(gp_parse_any_number(text, length));
+        EXPECT(strcmp(quick, general) == 0, "%.*s is %s and %s", (int)length, text, quick, general);
+    }
+}
+END_TEST
+
+START_TEST(decimals_become_the_double_that_strtod_gives)
+{
+    for (int i = 0; i < ROUNDS; i++) {
+        size_t most = random_below(2) ? 10 : 30;
+        const char *exponent = random_below(3) ? "" : printed("e%d", (int)random_below(640) - 340);
+        const char *text =
+            printed("%s%s.%s%s", random_below(2) ? "-" : "", random_digits(1 + random_below(most)),
+                    random_digits(random_below(most)), exponent);
+        double real = gp_number_to_double(number(text));
+        EXPECT(real == strtod(text, NULL), "%s becomes %.17g", text, real);
+    }
+}
+END_TEST
+
+static int significant_digits(const char *text)
+{
+    int count = 0;
+    int seen = 0;
+    for (text += strspn(text, "-0."); *text != '\0' && *text != 'e'; text++) {
+        seen += *text != '.';
+        count = *text >= '1' ? seen : count;
+    }
+    return count;
+}
+
+static void expect_shortest(double real)
+{
+    const char *text = text_of(gp_double(real));
+    EXPECT(strtod(text, NULL) == real, "%.17g prints as %s", real, text);
+    int digits = significant_digits(text);
+    EXPECT(digits <= 1 || strtod(printed("%.*e", digits - 2, real), NULL) != real,
+           "%s is longer than it need be", text);
+    bool plain = real == 0 || (fabs(real) >= 1e-6 && fabs(real) < 1e21);
+    EXPECT(plain == !strchr(text, 'e'), "%s is in the wrong notation", text);
+}
+
+START_TEST(doubles_print_as_the_shortest_text_that_reads_back)
+{
+    static const double edges[] = {0, 0.1, 1e-6, 9.99e-7, 1e21, 9.99e20, 1e23, DBL_MAX, DBL_MIN};
+    for (size_t i = 0; i < GP_COUNT(edges); i++) {
+        expect_shortest(edges[i]);
+        expect_shortest(-edges[i]);
+    }
+    for (int exponent = -1074; exponent < 1024; exponent++) {
+        expect_shortest(ldexp(1, exponent));
+    }
+    for (int i = 0; i < ROUNDS / 2; i++) {
+        uint64_t bits = random_bits();
+        double real;
+        memcpy(&real, &bits, sizeof real);
+        expect_shortest(isfinite(real) ? real : 1);
+        expect_shortest((double)random_below(1000000) / (double)(1 + random_below(1000)));
+        expect_shortest((double)random_below(100000) / 100);
+    }
+}
+END_TEST
+
+static int64_t random_integer(void)
+{
+    return (int64_t)random_bits() >> random_below(64);
+}
+
+START_TEST(decimals_print_with_all_their_places)
+{
+    for (int i = 0; i < ROUNDS; i++) {
+        int64_t coefficient = i == 0 ? INT64_MIN : random_integer();
+        int places = (int)random_below(GP_SMALL_DIGITS + 1);
+        uint64_t size = coefficient < 0 ? -(uint64_t)coefficient : (uint64_t)coefficient;
+        const char *digits = printed("%0*" PRIu64, places + 1, size);
+        int whole = (int)strlen(digits) - places;
+        const char *wanted = printed("%s%.*s%s%s", coefficient < 0 ? "-" : "", whole, digits,
+                                     places > 0 ? "." : "", digits + whole);
+        const char *text = text_of(gp_decimal(coefficient, places));
+        EXPECT(strcmp(text, wanted) == 0, "%s prints as %s", wanted, text);
+    }
+}
+END_TEST
+
+START_TEST(numbers_compare_exactly_at_any_length)
+{
+    static const char *const ascending[] = {
+        "-1e400",
+        "-" NINES_38 "1",
+        "-" NINES_38 "0",
+        "-9223372036854775809",
+        "-9223372036854775808",
+        "-1.5",
+        "-1e-400",
+        "0",
+        "1e-400",
+        "0.1",
+        "0.10000000000000000000000000000000000000000001",
+        "9",
+        "010",
+        "9007199254740992",
+        "9007199254740993",
+        "12345678901234567890",
+        "12345678901234567891",
+        NINES_38,
+        "1e38",
+        "1e400",
+    };
+    static const char *const equal[] = {"100",
+                                        "100.000",
+                                        "1e2",
+                                        "+0100",
+                                        "0.001e5",
+                                        "1000e-1",
+                                        "100.0000000000000000000000000000000000000000000"};
+    for (size_t a = 0; a < GP_COUNT(ascending); a++) {
+        for (size_t b = 0; b < GP_COUNT(ascending); b++) {
+            int order = gp_compare_numbers(number(ascending[a]), number(ascending[b]));
+            EXPECT((order < 0) == (a < b) && (order > 0) == (a > b), "%s against %s gives %d",
+                   ascending[a], ascending[b], order);
+        }
+    }
+    for (size_t a = 0; a < GP_COUNT(equal); a++) {
+        for (size_t b = 0; b < GP_COUNT(equal); b++) {
+            ck_assert_int_eq(gp_compare_numbers(number(equal[a]), number(equal[b])), 0);
+        }
+    }
+}
+END_TEST
+
+static gp_value calculated(gp_operation operation, gp_value a, gp_value b)
+{
+    gp_spelling room;
+    gp_value result = gp_calculate(operation, a, b, &room);
+    gp_value quick;
+    EXPECT(!gp_calculate_small(operation, a, b, &quick) || strcmp(shown(quick), shown(result)) == 0,
+           "operation %d on %s and %s has two results", operation, shown(a), shown(b));
+    return result.kind == GP_NUMBER ? number(text_of(result)) : result;
+}
+
+START_TEST(arithmetic_is_exact_up_to_38_digits)
+{
+    static const struct {
+        const char *a;
+        gp_operation operation;
+        const char *b;
+        const char *result;
+    } rows[] = {
+        {"0.1", GP_ADD, "0.2", "0.3"},
+        {"4.50", GP_SUBTRACT, "4.5", "0.00"},
+        {"1.5", GP_MULTIPLY, "-1.50", "-2.250"},
+        {"9223372036854775807", GP_ADD, "1", "9223372036854775808"},
+        {"-9223372036854775808", GP_FLOOR_DIVIDE, "-1", "9223372036854775808"},
+        {"-9223372036854775808", GP_MODULO, "-1", "0"},
+        {"4294967296", GP_MULTIPLY, "4294967296", "18446744073709551616"},
+        {"0.0000000001", GP_MULTIPLY, "0.0000000001", "0.00000000000000000001"},
+        {NINES_38, GP_SUBTRACT, "9", "99999999999999999999999999999999999990"},
+        {NINES_38, GP_ADD, "1", "invalid"},
+        {NINES_38, GP_MULTIPLY, "1.5", "1.5e+38"},
+        {"-7", GP_FLOOR_DIVIDE, "2", "-4"},
+        {"-7", GP_MODULO, "2", "1"},
+        {"7", GP_MODULO, "-2", "-1"},
+        {"5.5", GP_MODULO, "2", "1.5"},
+        {"0.3", GP_DIVIDE, "0.1", "3"},
+        {"1", GP_DIVIDE, "3", "0.3333333333333333"},
+        {"1", GP_DIVIDE, "0.0", "invalid"},
+        {"1", GP_FLOOR_DIVIDE, "0", "invalid"},
+        {"1", GP_MODULO, "0", "invalid"},
+        {"1e300", GP_MULTIPLY, "1e300", "invalid"},
+    };
+    for (size_t i = 0; i < GP_COUNT(rows); i++) {
+        gp_value result = calculated(rows[i].operation, number(rows[i].a), number(rows[i].b));
+        ck_assert_str_eq(shown(result), rows[i].result);
+    }
+}
+END_TEST
+
+static gp_int128 in_units(gp_value exact, unsigned places)
+{
+    gp_wide wide;
+    EXPECT(gp_number_to_wide(exact, &wide) && wide.places <= places, "%s is inexact", shown(exact));
+    return wide.coefficient * gp_powers_of_ten[places - wide.places];
+}
+
+START_TEST(arithmetic_agrees_with_wide_integers)
+{
+    const unsigned places = 9;
+    for (int i = 0; i < ROUNDS; i++) {
+        gp_value a = gp_decimal(random_integer(), random_below(places + 1));
+        gp_value b = gp_decimal(random_integer() | 1, random_below(places + 1));
+        gp_int128 left = in_units(a, places);
+        gp_int128 right = in_units(b, places);
+        gp_int128 quotient = in_units(calculated(GP_FLOOR_DIVIDE, a, b), 0);
+        gp_int128 rest = in_units(calculated(GP_MODULO, a, b), places);
+        bool floored = right > 0 ? rest >= 0 && rest < right : rest <= 0 && rest > right;
+        bool agrees = in_units(calculated(GP_ADD, a, b), places) == left + right &&
+                      in_units(calculated(GP_SUBTRACT, a, b), places) == left - right &&
+                      in_units(calculated(GP_MULTIPLY, a, b), a.length + b.length) ==
+                          (gp_int128)a.integer * b.integer &&
+                      quotient * right + rest == left && floored &&
+                      (gp_compare_numbers(a, b) < 0) == (left < right);
+        EXPECT(agrees, "a result for %s and %s is wrong", shown(a), shown(b));
+    }
+}
+END_TEST
+
+START_TEST(rounding_is_decimal)
+{
+    static const struct {
+        const char *number;
+        int places;
+        gp_rounding rounding;
+        const char *result;
+    } rows[] = {
+        {"2.5", 0, GP_HALF_AWAY, "3"},       {"-2.5", 0, GP_HALF_AWAY, "-3"},
+        {"1.005", 2, GP_HALF_AWAY, "1.01"},  {"1.004999", 2, GP_HALF_AWAY, "1.00"},
+        {"9.995", 2, GP_HALF_AWAY, "10.00"}, {"-0.4", 0, GP_HALF_AWAY, "0"},
+        {"1.5", 3, GP_HALF_AWAY, "1.5"},     {"1250", -2, GP_HALF_AWAY, "1300"},
+        {"49", -2, GP_HALF_AWAY, "0"},       {NINES_38, -1, GP_HALF_AWAY, "invalid"},
+        {"-1.9", 0, GP_TOWARD_ZERO, "-1"},   {"-1.1", 0, GP_FLOOR, "-2"},
+        {"-1.9", 0, GP_CEILING, "-1"},       {"2.000", 0, GP_CEILING, "2"},
+        {"1e-50", 0, GP_CEILING, "1"},       {"-1e-50", 0, GP_FLOOR, "-1"},
+        {"1", 39, GP_HALF_AWAY, "invalid"},
+    };
+    gp_spelling room;
+    for (size_t i = 0; i < GP_COUNT(rows); i++) {
+        gp_value result = gp_round(number(rows[i].number), rows[i].places, rows[i].rounding, &room);
+        ck_assert_str_eq(shown(result), rows[i].result);
+    }
+    ck_assert_str_eq(shown(gp_round(gp_double(1.005), 2, GP_HALF_AWAY, &room)), "1.01");
+}
+END_TEST
+
+SUITE(numbers, tests)
+{
+    tcase_add_test(tests, what_is_a_number_and_what_is_not);
+    tcase_add_test(tests, whole_numbers_convert_only_if_they_fit);
+    tcase_add_test(tests, the_short_parser_agrees_with_the_general_one);
+    tcase_add_test(tests, decimals_become_the_double_that_strtod_gives);
+    tcase_add_test(tests, doubles_print_as_the_shortest_text_that_reads_back);
+    tcase_add_test(tests, decimals_print_with_all_their_places);
+    tcase_add_test(tests, numbers_compare_exactly_at_any_length);
+    tcase_add_test(tests, arithmetic_is_exact_up_to_38_digits);
+    tcase_add_test(tests, arithmetic_agrees_with_wide_integers);
+    tcase_add_test(tests, rounding_is_decimal);
+}
