@@ -53,6 +53,7 @@ static void release(void *resource)
     gp_stream_unref(blocks->reached);
     gp_schema_unref(blocks->schema);
     gp_buffer_free(&blocks->carry);
+    gp_buffer_free(&blocks->blanks);
     gp_event_destroy(&blocks->turn_passed);
     gp_alarm_free(&blocks->alarm);
 }
@@ -69,6 +70,7 @@ bool gp_keep_blocks(gp_gen *g, gp_blocks *blocks, gp_alarm *cancel, gp_source_op
         .alarm.wider = cancel,
         .turn_passed = GP_EVENT_INITIALIZER,
         .carry.budget = gp_budget_of(g),
+        .blanks.budget = gp_budget_of(g),
     };
     return gp_defer(g, release, blocks);
 }

@@ -55,7 +55,7 @@ typedef struct gp_blocks {
     gp_buffer carry;
     size_t carry_scanned;
     uint64_t line;
-    uint64_t blanks;
+    gp_buffer blanks; /* runs of empty rows that no record has followed yet */
     bool broken;
 
     /* For the consumer: where it has got to. */

@@ -5,7 +5,13 @@
 
 void gp_window_init(gp_window *window, gp_budget *budget)
 {
-    *window = (gp_window){.index.budget = budget, .extra.budget = budget, .scratch.budget = budget};
+    *window = (gp_window){
+        .index.budget = budget,
+        .extra.budget = budget,
+        .scratch.budget = budget,
+        .blanks_after.budget = budget,
+        .blanks_before.budget = budget,
+    };
 }
 
 void gp_window_free(gp_window *window)
@@ -13,7 +19,20 @@ void gp_window_free(gp_window *window)
     gp_buffer_free(&window->index);
     gp_buffer_free(&window->extra);
     gp_buffer_free(&window->scratch);
+    gp_buffer_free(&window->blanks_after);
+    gp_buffer_free(&window->blanks_before);
     gp_shapes_free(&window->shapes);
+}
+
+bool gp_add_blank_run(gp_buffer *runs, gp_blank_run run)
+{
+    size_t count = gp_count_blank_runs(runs);
+    gp_blank_run *last = count > 0 ? &gp_blank_runs(runs)[count - 1] : NULL;
+    if (last && last->line + last->count == run.line) {
+        last->count += run.count;
+        return true;
+    }
+    return gp_buffer_append(runs, &run, sizeof run);
 }
 
 const gp_error *gp_record_too_long(const gp_source *source, uint64_t line, bool unfinished)
@@ -32,8 +51,9 @@ static void forget(gp_window *window)
     window->consumed = 0;
     window->lines = 0;
     window->has_records = false;
-    window->blanks_after = 0;
     window->lines_to_open = 0;
+    gp_buffer_clear(&window->blanks_after);
+    gp_buffer_clear(&window->blanks_before);
     gp_buffer_clear(&window->index);
     gp_buffer_clear(&window->extra);
     gp_buffer_clear(&window->scratch);
@@ -65,12 +85,23 @@ static size_t speculate(gp_block *block)
     return scan(block, body, rest, false) ? start : GP_NOT_FOUND;
 }
 
-static void place(gp_blocks *blocks, gp_window *window)
+static bool place(gp_blocks *blocks, gp_window *window)
 {
     window->first_line = blocks->line;
-    window->blanks_before = window->has_records ? blocks->blanks : 0;
-    blocks->blanks += window->blanks_after - window->blanks_before;
     blocks->line += window->lines;
+    if (window->has_records) {
+        gp_buffer none = window->blanks_before;
+        window->blanks_before = blocks->blanks;
+        blocks->blanks = none;
+    }
+    for (size_t i = gp_count_blank_runs(&window->blanks_after); i-- > 0;) {
+        gp_blank_run run = gp_blank_runs(&window->blanks_after)[i];
+        run.line = blocks->line - run.line - run.count;
+        if (!gp_add_blank_run(&blocks->blanks, run)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The block keeps the bytes of its seam, and what follows its last whole record is carried on. */
@@ -120,9 +151,7 @@ static const gp_window *join(gp_blocks *blocks, gp_block *block, size_t guess)
             return NULL;
         }
         if (block->seam.consumed == block->seam.length) {
-            place(blocks, &block->seam);
-            place(blocks, &block->body);
-            return &block->body;
+            return place(blocks, &block->seam) && place(blocks, &block->body) ? &block->body : NULL;
         }
         joined = guess;
     }
@@ -130,8 +159,7 @@ static const gp_window *join(gp_blocks *blocks, gp_block *block, size_t guess)
     if (!scan_seam(blocks, block, joined, block->bytes.length, block->ends_file)) {
         return NULL;
     }
-    place(blocks, &block->seam);
-    return &block->seam;
+    return place(blocks, &block->seam) ? &block->seam : NULL;
 }
 
 static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
@@ -139,7 +167,7 @@ static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
     const gp_source *source = block->source;
     if (block->starts_file) {
         blocks->line = source->first_line;
-        blocks->blanks = 0;
+        blocks->blanks.length = 0;
     }
     if (can_wait(blocks, block)) {
         forget(&block->body);

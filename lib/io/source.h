@@ -18,6 +18,25 @@ typedef struct gp_source {
     size_t max_record;
 } gp_source;
 
+/* Empty rows on neighbouring lines. Only a blank line between two such rows parts a run. */
+typedef struct gp_blank_run {
+    uint64_t line;
+    uint64_t count;
+} gp_blank_run;
+
+static inline gp_blank_run *gp_blank_runs(const gp_buffer *runs)
+{
+    return (gp_blank_run *)(void *)runs->data;
+}
+
+static inline size_t gp_count_blank_runs(const gp_buffer *runs)
+{
+    return runs->length / sizeof(gp_blank_run);
+}
+
+/* Adds rows that come after all those in the list. False if memory ran out. */
+bool gp_add_blank_run(gp_buffer *runs, gp_blank_run run);
+
 /* Text that starts at the start of a record, and what a scan has found in it. */
 typedef struct gp_window {
     const char *text; /* followed by GP_PADDING readable bytes */
@@ -28,12 +47,15 @@ typedef struct gp_window {
     size_t consumed;        /* the length of the whole records */
     uint64_t lines;         /* how many line ends those hold */
     bool has_records;       /* other than trailing blanks */
-    uint64_t blanks_after;  /* empty rows at its end: records only if a real one follows */
     uint64_t lines_to_open; /* from `consumed` to the start of whatever is left open */
+
+    /* The runs of empty rows at its end, which are records only if a real one follows. The scan
+     * lists them backwards, and counts their lines back from the window's end. */
+    gp_buffer blanks_after;
 
     /* Set once it is known where the window lies. */
     uint64_t first_line;
-    uint64_t blanks_before; /* empty rows of earlier windows, to be yielded first */
+    gp_buffer blanks_before; /* the runs of earlier windows, to be yielded first */
 
     /* The syntax's own, kept from one block to the next. */
     gp_buffer index;

@@ -14,7 +14,8 @@ struct csv_records {
     size_t columns;
     bool has_returns;
     int64_t count;
-    uint64_t blanks;
+    size_t runs_taken;
+    gp_blank_run blanks;
     gp_record blank;
 };
 
@@ -158,12 +159,27 @@ GP_HOT_INLINE bool may_be_blank(const struct csv_records *f)
     return f->columns == 1 && gp_is_blank(f->record.row.text[f->next[1] - (f->next[1] > 0)]);
 }
 
+/* Moves `blank` to the next empty row that earlier windows have left to this one, if any. */
+static bool take_earlier_blank(struct csv_records *f)
+{
+    const gp_buffer *runs = &f->window->blanks_before;
+    if (f->blanks.count == 0) {
+        if (f->runs_taken == gp_count_blank_runs(runs)) {
+            return false;
+        }
+        f->blanks = gp_blank_runs(runs)[f->runs_taken++];
+    }
+    f->blanks.count--;
+    f->blank.line = f->blanks.line++;
+    f->count++;
+    return true;
+}
+
 GP_GENERATOR(csv_records, struct csv_records, g, f)
 {
     GP_BEGIN(g);
     start(f);
-    for (f->blanks = f->window->blanks_before; f->blanks > 0; f->blanks--, f->count++) {
-        f->blank.line = f->next_line - f->blanks;
+    while (take_earlier_blank(f)) {
         GP_YIELD(g, gp_record_value(&f->blank));
     }
     while (f->next < f->last) {

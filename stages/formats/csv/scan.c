@@ -117,7 +117,8 @@ size_t gp_csv_find_bad_quote(const gp_row *row, size_t cells)
     return GP_NOT_FOUND;
 }
 
-/* Empty rows at the end are taken off the index and counted. Returns how many rows went. */
+/* Empty rows at the end are taken off the index and listed. Returns how many rows went, or
+ * GP_NOT_FOUND if memory ran out. */
 static size_t set_trailing_blanks_aside(gp_window *window, size_t columns)
 {
     size_t rows = 0;
@@ -130,7 +131,10 @@ static size_t set_trailing_blanks_aside(gp_window *window, size_t columns)
         if (kind == GP_CSV_FILLED_ROW) {
             break;
         }
-        window->blanks_after += kind == GP_CSV_EMPTY_ROW;
+        if (kind == GP_CSV_EMPTY_ROW &&
+            !gp_add_blank_run(&window->blanks_after, (gp_blank_run){.line = rows, .count = 1})) {
+            return GP_NOT_FOUND;
+        }
         last = before;
         rows++;
     }
@@ -159,10 +163,11 @@ static bool scan(const gp_source *source, gp_window *window)
     const gp_csv_dialect *dialect = source->dialect;
     size_t columns = source->schema->width;
     size_t rows = gp_csv_index(dialect, window, false);
-    if (rows == GP_NOT_FOUND) {
+    size_t blanks = rows == GP_NOT_FOUND ? rows : set_trailing_blanks_aside(window, columns);
+    if (blanks == GP_NOT_FOUND) {
         return false;
     }
-    rows -= set_trailing_blanks_aside(window, columns);
+    rows -= blanks;
     window->has_records = rows > 0;
     if (rows == 0) {
         return true;
