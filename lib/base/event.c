@@ -5,7 +5,7 @@
 #include <sched.h>
 
 /* Most waits last for part of one block, which is less than sleeping and waking would cost. */
-#define YIELDS_BEFORE_SLEEP 200
+#define YIELDS_BEFORE_SLEEP 20
 
 void gp_event_wait(gp_event *event, unsigned epoch)
 {
