@@ -2,11 +2,11 @@
 # Makes a small sample in build/demo, and runs the main job on it.
 set -eu
 cd "$(dirname "$0")/../build"
-make -s make-data
+make -s bench/make-data
 mkdir -p demo
 cd demo
 PATH=..:$PATH
-make-data orders 1000000 | gzip >orders.csv.gz
+../bench/make-data orders 1000000 | gzip >orders.csv.gz
 
 show() {
     printf '\n$ %s\n' "$1"

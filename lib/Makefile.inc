@@ -108,6 +108,12 @@ core_sources += \
 	%D%/simd/sse2.h
 
 core_sources += \
+	%D%/spill/file.c \
+	%D%/spill/file.h \
+	%D%/spill/spool.c \
+	%D%/spill/spool.h
+
+core_sources += \
 	%D%/tools/array.c \
 	%D%/tools/combine.c \
 	%D%/tools/owned.h

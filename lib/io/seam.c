@@ -241,25 +241,25 @@ void gp_blocks_scan(gp_blocks *blocks, gp_block *block)
 struct block_records {
     const gp_schema *schema;
     gp_block *block;
-    gp_window *window;
 };
 
-static gp_gen *records_of(gp_gen *g, const struct block_records *f)
+static gp_gen *records_of(gp_gen *g, const struct block_records *f, gp_window *window)
 {
     const gp_source *source = f->block->source;
-    gp_gen *records = gp_child(g, source->syntax->records(source, f->window));
+    gp_gen *records = gp_child(g, source->syntax->records(source, window));
     return source->schema == f->schema ? records : gp_child(g, gp_conform(records, f->schema));
 }
 
 GP_GENERATOR(block_records, struct block_records, g, f)
 {
     GP_BEGIN(g);
-    for (f->window = &f->block->seam; f->window;
-         f->window = f->window == &f->block->seam ? &f->block->body : NULL) {
-        if (f->window->has_records) {
-            GP_YIELD_FROM(g, records_of(g, f));
-            f->block->records += (uint64_t)gp_sent(g).integer;
-        }
+    if (f->block->seam.has_records) {
+        GP_YIELD_FROM(g, records_of(g, f, &f->block->seam));
+        f->block->records += (uint64_t)gp_sent(g).integer;
+    }
+    if (f->block->body.has_records) {
+        GP_YIELD_FROM(g, records_of(g, f, &f->block->body));
+        f->block->records += (uint64_t)gp_sent(g).integer;
     }
     GP_REQUIRE(g, !f->block->error || gp_raise(g, gp_error_ref(f->block->error)));
     GP_END(g);

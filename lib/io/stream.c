@@ -49,9 +49,9 @@ static bool gather_unread(gp_stream *stream)
 {
     gp_buffer *peeked = &stream->peeked;
     gp_value unread = stream->unread;
-    bool is_there = peeked->data && unread.text + unread.length == gp_buffer_end(peeked);
+    /* If the bytes are in `peeked` already they fit, and it does not move. */
     peeked->length = 0;
-    if (!is_there && !gp_buffer_reserve(peeked, unread.length)) {
+    if (!gp_buffer_reserve(peeked, unread.length) || !peeked->data) {
         return false;
     }
     memmove(peeked->data, unread.text, unread.length);

@@ -27,7 +27,7 @@ bool gp_step_is_parallel(const gp_plan_step *step)
     return may_be && !step->instance->serial;
 }
 
-static bool bind(const gp_plan_step *step, gp_gen *g, const gp_schema *schema)
+static bool bind_copy(const gp_plan_step *step, gp_gen *g, const gp_schema *schema)
 {
     gp_stage_yields(g, schema);
     return !step->stage->bind || step->stage->bind(g, g->frame, schema);
@@ -40,7 +40,7 @@ gp_gen *gp_plan_copy(gp_plan_step *step, gp_gen *input, struct gp_lane *lane)
         input && gp_instance_of(input)->schema ? gp_instance_of(input)->schema : step->input_schema;
     gp_gen *g = gp_plan_adopt(step, gp_new(step->stage->generator, step->frame), lane);
     if (g && (!step->stage->setup || step->stage->setup(g, g->frame))) {
-        bind(step, g, schema);
+        bind_copy(step, g, schema);
     }
     return gp_own(g, input);
 }
@@ -59,7 +59,7 @@ static bool bind_first_copy(gp_plan_step *step)
         return true;
     }
     step->input_schema = plan->schema;
-    bool bound = bind(step, step->g, plan->schema);
+    bool bound = bind_copy(step, step->g, plan->schema);
     plan->schema = step->instance->schema;
     return bound;
 }

@@ -13,6 +13,6 @@ static inline bool gp_is_notice(const char *entry)
 }
 
 /* Reports the notice, on the caller's thread. Returns what follows it, or NULL after failing g. */
-const char *gp_report_notice(gp_gen *g, const char *notice);
+const char *gp_report_notice(gp_gen *g, const char *entry);
 
 #endif

@@ -148,8 +148,8 @@ static bool is_positions(gp_value piece, size_t *from, size_t *to)
 static bool pick_named_range(gp_gen *g, gp_columns *columns, gp_value piece, const char *dots)
 {
     size_t before = (size_t)(dots - piece.text);
-    gp_column from;
-    gp_column to;
+    gp_column from = {0};
+    gp_column to = {0};
     columns->by_pattern = true;
     if (!gp_find_column(g, columns->bound, gp_span(GP_STRING, piece.text, before), &from) ||
         !gp_find_column(g, columns->bound, gp_span(GP_STRING, dots + 2, piece.length - before - 2),

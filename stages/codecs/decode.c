@@ -56,14 +56,19 @@ static bool check_outcome(gp_gen *g, const struct decode *f)
     return f->outcome != GP_DECODER_OUT_OF_MEMORY || gp_fail_memory(g);
 }
 
+static void *start(gp_gen *g, const struct decode *f)
+{
+    if (!f->codec->decoder) {
+        fail(g, f, "of no use here: ", "this build of genpipe has no decoder for it");
+        return NULL;
+    }
+    return f->codec->decoder->start(g);
+}
+
 GP_GENERATOR(decode, struct decode, g, f)
 {
     GP_BEGIN(g);
-    if (!f->codec->decoder) {
-        GP_REQUIRE(g,
-                   fail(g, f, "of no use here: ", "this build of genpipe has no decoder for it"));
-    }
-    f->state = f->codec->decoder->start(g);
+    f->state = start(g, f);
     GP_REQUIRE(g, f->state && gp_keep_buffer(g, &f->own));
     GP_EACH(g, chunk, gp_input(g)) {
         f->call.in = chunk.text;
