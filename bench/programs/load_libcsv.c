@@ -95,7 +95,7 @@ static void mark_strings_with_a_seven(const struct table *table)
 
 static void count_rows(const struct table *table)
 {
-    printf("rows\n%zu\n", table->rows);
+    printf("%zu rows\n", table->rows);
 }
 
 static const struct job {
