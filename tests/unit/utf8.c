@@ -14,7 +14,8 @@ static size_t valid_prefix(const char *text, size_t length)
     size_t at = 0;
     while (at < length) {
         utf8proc_int32_t point;
-        utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)text + at, length - at, &point);
+        utf8proc_ssize_t size =
+            utf8proc_iterate((const uint8_t *)text + at, (ssize_t)(length - at), &point);
         if (size < 0) {
             break;
         }
@@ -76,10 +77,9 @@ static void append_random_character(gp_buffer *text, size_t ascii_odds)
 {
     static const size_t limits[] = {0x800, 0xD800, 0x110000};
     size_t point = random_below(random_below(ascii_odds) > 0 ? 0x80 : RANDOM_ITEM(limits));
+    point = utf8proc_codepoint_valid((int32_t)point) ? point : '?';
     uint8_t bytes[4];
-    if (utf8proc_codepoint_valid((int32_t)point)) {
-        append(text, gp_bytes(bytes, utf8proc_encode_char((int32_t)point, bytes)));
-    }
+    append(text, gp_bytes(bytes, utf8proc_encode_char((int32_t)point, bytes)));
 }
 
 START_TEST(random_text_before_and_after_one_byte_changes)
@@ -88,9 +88,10 @@ START_TEST(random_text_before_and_after_one_byte_changes)
     for (int i = 0; i < RANDOM_TEXTS; i++) {
         size_t length = 1 + random_below(random_below(50) == 0 ? 20000 : 400);
         size_t ascii_odds = 1 + random_below(100);
-        for (text.length = 0; text.length < length;) {
+        text.length = 0;
+        do {
             append_random_character(&text, ascii_odds);
-        }
+        } while (text.length < length);
         expect_agreement(text.data, text.length);
         text.data[random_below(text.length)] = (char)random_below(256);
         expect_agreement(text.data, text.length);
