@@ -77,7 +77,6 @@ static gp_value compare_with_day(const gp_node *node, gp_program *program)
     return holds(node, (int)(gp_civil_day(&civil) - day));
 }
 
-/* Words are short, and mostly differ at once: a call to memcmp would cost more than this. */
 static gp_value equals_literal(const gp_node *node, gp_program *program)
 {
     gp_value text = gp_evaluate(node->operands[0], program);
@@ -88,12 +87,8 @@ static gp_value equals_literal(const gp_node *node, gp_program *program)
         }
     }
     gp_value literal = node->operands[1]->constant;
-    bool same = text.length == literal.length;
-    if (same && literal.length > 0) {
-        size_t last = literal.length - 1;
-        int difference = (text.text[0] ^ literal.text[0]) | (text.text[last] ^ literal.text[last]);
-        same = difference == 0 && (last <= 1 || memcmp(text.text, literal.text, last) == 0);
-    }
+    bool same =
+        text.length == literal.length && gp_same_short(text.text, literal.text, literal.length);
     return gp_bool(same == (node->variant == GP_EQUAL));
 }
 

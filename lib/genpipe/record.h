@@ -35,7 +35,12 @@ GP_API const gp_schema *gp_record_schema(const gp_record *record);
 /* The cell, borrowed from the record. GP_INVALID if there is no such column, except that a name
  * missing from a record of an open stream is null. */
 GP_API gp_value gp_cell_at(const gp_record *record, size_t column);
-GP_API gp_value gp_cell(const gp_record *record, const char *name);
+GP_API gp_value gp_cell_named(const gp_record *record, gp_value name);
+
+static inline gp_value gp_cell(const gp_record *record, const char *name)
+{
+    return gp_cell_named(record, gp_string(name));
+}
 
 /* Where the record was read: NULL and 0 if it was not. The name is borrowed from the record. */
 GP_API const char *gp_record_file(const gp_record *record);

@@ -52,9 +52,13 @@ gp_value gp_cell_at(const gp_record *record, size_t column)
     return column < record->schema->width ? gp_read_cell(record, column) : gp_invalid();
 }
 
-gp_value gp_cell(const gp_record *record, const char *name)
+gp_value gp_cell_named(const gp_record *record, gp_value name)
 {
-    size_t column = gp_schema_find_loose(record->schema, gp_string(name));
+    size_t column = gp_guess_column(record->schema, name);
+    if (GP_LIKELY(column != GP_NO_COLUMN)) {
+        return gp_read_cell(record, column);
+    }
+    column = gp_schema_find_loose(record->schema, name);
     return column == GP_NO_COLUMN && record->schema->open ? gp_null() : gp_cell_at(record, column);
 }
 

@@ -36,14 +36,6 @@ static uint32_t *slot_for(const gp_schema *schema, gp_value name)
     }
 }
 
-/* Far cheaper than a hash, and enough to tell most names of a header apart. */
-static size_t look_of(gp_value name)
-{
-    const unsigned char *text = (const unsigned char *)name.text;
-    size_t look = name.length > 0 ? name.length * 29 + text[0] * 5U + text[name.length - 1] : 0;
-    return look % sizeof((gp_schema *)NULL)->guesses;
-}
-
 const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool open)
 {
     size_t width = 0;
@@ -74,7 +66,7 @@ const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool o
         schema->names[column] = next_listed(&at);
         uint32_t *slot = slot_for(schema, schema->names[column]);
         bool can_guess = *slot == 0 && column < UINT8_MAX;
-        schema->guesses[look_of(schema->names[column])] = can_guess ? (uint8_t)(column + 1) : 0;
+        schema->guesses[gp_look_of(schema->names[column])] = can_guess ? (uint8_t)(column + 1) : 0;
         *slot = *slot != 0 ? *slot | DUPLICATED : (uint32_t)column + 1;
     }
     return schema;
@@ -138,9 +130,9 @@ bool gp_same_names(const gp_schema *a, const gp_schema *b)
 
 size_t gp_schema_find_exact(const gp_schema *schema, gp_value name)
 {
-    size_t guess = schema->guesses[look_of(name)];
-    if (guess > 0 && gp_same_text(schema->names[guess - 1], name)) {
-        return guess - 1;
+    size_t guess = gp_guess_column(schema, name);
+    if (guess != GP_NO_COLUMN) {
+        return guess;
     }
     uint32_t slot = *slot_for(schema, name);
     if (slot == 0) {

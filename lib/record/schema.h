@@ -4,6 +4,7 @@
 
 #include "lib/base/buffer.h"
 #include "lib/genpipe/record.h"
+#include "lib/simd/short.h"
 
 #define GP_MAX_COLUMNS 100000
 #define GP_AMBIGUOUS (SIZE_MAX - 1)
@@ -25,6 +26,23 @@ struct gp_schema {
 bool gp_list_name(gp_buffer *listing, gp_value name);
 
 const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool open);
+
+/* Far cheaper than a hash, and enough to tell most names of a header apart. */
+static inline size_t gp_look_of(gp_value name)
+{
+    const unsigned char *text = (const unsigned char *)name.text;
+    size_t look = name.length > 0 ? name.length * 29 + text[0] * 5U + text[name.length - 1] : 0;
+    return look % sizeof((gp_schema *)NULL)->guesses;
+}
+
+/* The one column with that name, if it is quick to find; else GP_NO_COLUMN. */
+GP_HOT_INLINE size_t gp_guess_column(const gp_schema *schema, gp_value name)
+{
+    size_t guess = schema->guesses[gp_look_of(name)];
+    bool right = guess > 0 && schema->names[guess - 1].length == name.length &&
+                 gp_same_short(schema->names[guess - 1].text, name.text, name.length);
+    return right ? guess - 1 : GP_NO_COLUMN;
+}
 
 /* These return a column, GP_NO_COLUMN or GP_AMBIGUOUS. Only a fixed schema matches loosely. */
 size_t gp_schema_find_exact(const gp_schema *schema, gp_value name);

@@ -51,4 +51,43 @@ GP_HOT_INLINE bool gp_copy_finding(char *out, const char *text, size_t length, c
     }
 }
 
+/* The first and the last so many bytes, which may overlap, cover any length up to twice that. */
+GP_HOT_INLINE void gp_copy_ends(char *out, const char *text, size_t length, size_t size)
+{
+    memcpy(out, text, size);
+    memcpy(out + length - size, text + length - size, size);
+}
+
+GP_HOT_INLINE bool gp_same_ends(const char *a, const char *b, size_t length, size_t size)
+{
+    return memcmp(a, b, size) == 0 && memcmp(a + length - size, b + length - size, size) == 0;
+}
+
+/* memcpy, and memcmp for equality, with no call for a short text. They need no padding. */
+GP_HOT_INLINE void gp_copy_short(char *out, const char *text, size_t length)
+{
+    if (length > 16) {
+        memcpy(out, text, length);
+    } else if (length >= 8) {
+        gp_copy_ends(out, text, length, 8);
+    } else if (length >= 4) {
+        gp_copy_ends(out, text, length, 4);
+    } else if (length >= 2) {
+        gp_copy_ends(out, text, length, 2);
+    } else if (length == 1) {
+        *out = *text;
+    }
+}
+
+GP_HOT_INLINE bool gp_same_short(const char *a, const char *b, size_t length)
+{
+    if (length >= 8) {
+        return length > 16 ? memcmp(a, b, length) == 0 : gp_same_ends(a, b, length, 8);
+    }
+    if (length >= 2) {
+        return length >= 4 ? gp_same_ends(a, b, length, 4) : gp_same_ends(a, b, length, 2);
+    }
+    return length == 0 || *a == *b;
+}
+
 #endif
