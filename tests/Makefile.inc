@@ -2,6 +2,7 @@
 unit_suites = \
 	%D%/unit/dates.c \
 	%D%/unit/delegation.c \
+	%D%/unit/demand.c \
 	%D%/unit/examples.c \
 	%D%/unit/expressions.c \
 	%D%/unit/gzip.c \

@@ -79,6 +79,9 @@ bool gp_blocks_start(gp_gen *g, gp_blocks *blocks);
 void gp_block_init(gp_block *block, gp_budget *budget);
 void gp_block_free(gp_block *block);
 
+/* Once it has been consumed: gives back what a huge record made it take. */
+void gp_block_shrink(gp_block *block);
+
 /* One thread at a time. It may wait for input, but only after a stalled block. */
 gp_fill gp_blocks_fill(gp_blocks *blocks, gp_block *block, bool demanded);
 

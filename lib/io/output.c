@@ -51,8 +51,17 @@ static char *follow_links(const char *path)
     return current;
 }
 
-/* Those stand for a descriptor that is already open, perhaps to append. */
-static bool names_a_descriptor(const char *path)
+gp_file_identity gp_identify_file(const char *path, int descriptor)
+{
+    struct stat status;
+    if ((path ? stat(path, &status) : fstat(descriptor, &status)) != 0 ||
+        !S_ISREG(status.st_mode)) {
+        return (gp_file_identity){0};
+    }
+    return (gp_file_identity){status.st_dev, status.st_ino};
+}
+
+bool gp_names_a_descriptor(const char *path)
 {
     static const char *const prefixes[] = {"/dev/std", "/dev/fd/", "/proc/"};
     for (size_t i = 0; i < GP_COUNT(prefixes); i++) {
@@ -139,7 +148,7 @@ const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *al
     if (!exists && (errno != ENOENT || path[0] == '\0')) {
         return failure(output);
     }
-    if (exists && (!S_ISREG(old.st_mode) || names_a_descriptor(path))) {
+    if (exists && (!S_ISREG(old.st_mode) || gp_names_a_descriptor(path))) {
         output->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
         return output->descriptor < 0 ? failure(output) : NULL;
     }

@@ -6,6 +6,23 @@
 #include "lib/base/error.h"
 #include "lib/io/alarm.h"
 
+/* Which regular file something is. All zeros is none. */
+typedef struct gp_file_identity {
+    uint64_t device;
+    uint64_t inode;
+} gp_file_identity;
+
+/* Of the path or, with none, of the descriptor. */
+gp_file_identity gp_identify_file(const char *path, int descriptor);
+
+static inline bool gp_same_file(gp_file_identity a, gp_file_identity b)
+{
+    return a.inode != 0 && a.inode == b.inode && a.device == b.device;
+}
+
+/* Whether the path stands for a descriptor that is already open, perhaps to append. */
+bool gp_names_a_descriptor(const char *path);
+
 typedef struct gp_output {
     const char *name; /* borrowed */
     gp_alarm *alarm;

@@ -3,6 +3,8 @@
 
 #include "lib/io/conform.h"
 
+#define LONG_RECORD (64 * GP_KIB)
+
 void gp_window_init(gp_window *window, gp_budget *budget)
 {
     *window = (gp_window){
@@ -57,6 +59,12 @@ static void forget(gp_window *window)
     gp_buffer_clear(&window->index);
     gp_buffer_clear(&window->extra);
     gp_buffer_clear(&window->scratch);
+}
+
+void gp_block_shrink(gp_block *block)
+{
+    forget(&block->seam);
+    gp_buffer_clear(&block->seam_bytes);
 }
 
 static bool scan(const gp_block *block, gp_window *window, gp_value text, bool complete)
@@ -133,13 +141,20 @@ static bool scan_seam(gp_blocks *blocks, gp_block *block, size_t from, size_t to
     return scan(block, &block->seam, gp_bytes(carry->data, carry->length), complete);
 }
 
-/* A record that spans many blocks is scanned again only each time that it has doubled. */
+static bool has_line_end(const gp_buffer *bytes)
+{
+    return memchr(bytes->data, '\n', bytes->length) || memchr(bytes->data, '\r', bytes->length);
+}
+
+/* A long record is scanned again only when it has doubled, or when somebody may be waiting for it
+ * and it may have ended. */
 static bool can_wait(const gp_blocks *blocks, const gp_block *block)
 {
     size_t length = blocks->carry.length + block->bytes.length;
-    return blocks->carry_scanned > blocks->block_size && length < 2 * blocks->carry_scanned &&
-           length <= block->source->max_record && !block->ends_file && !block->error &&
-           !block->stalled;
+    bool is_short = block->bytes.length < blocks->block_size;
+    return blocks->carry_scanned > gp_min(blocks->block_size, LONG_RECORD) &&
+           length < 2 * blocks->carry_scanned && length <= block->source->max_record &&
+           !block->ends_file && !block->error && !(is_short && has_line_end(&block->bytes));
 }
 
 /* Returns the window in which the block ends, or NULL if memory ran out. */

@@ -79,6 +79,9 @@ size_t gp_stream_read(gp_stream *stream, gp_room room)
 {
     size_t count = 0;
     while (count < room.size) {
+        if (stream->unread.length == 0 && stream->foreign && count > 0) {
+            break;
+        }
         if (stream->unread.length == 0) {
             stream->lent = (gp_room){room.data + count, room.size - count};
             gp_value chunk = gp_poll(stream->chunks);

@@ -66,7 +66,8 @@ static inline bool gp_stream_ended(const gp_stream *stream)
     return gp_ended(stream->chunks);
 }
 
-/* Fills the room and returns the count. It is short if the chunks have paused, ended or failed. */
+/* Fills the room and returns the count. It is short if the chunks have paused, ended or failed,
+ * and after each foreign chunk, since those are pulled only as they are needed. */
 size_t gp_stream_read(gp_stream *stream, gp_room room);
 
 /* Whether so many of the next bytes lie in a regular file, from which any thread can read them. */

@@ -20,7 +20,6 @@ static void fill(gp_gen *g, struct batches *f)
 {
     size_t limit = gp_instance_of(g)->lane ? LANE_BATCH_SIZE : BATCH_SIZE;
     gp_gen *input = gp_input(g);
-    gp_buffer_clear(&f->out);
     f->input_stopped = false;
     while (f->out.length < limit) {
         gp_value item = gp_poll(input);
@@ -48,6 +47,7 @@ GP_GENERATOR(batches, struct batches, g, f)
         fill(g, f);
         if (f->out.length > 0) {
             GP_YIELD(g, gp_bytes(f->out.data, f->out.length));
+            gp_buffer_clear(&f->out);
         }
         GP_REQUIRE(g, !f->error || gp_raise(g, gp_error_ref(f->error)));
         if (f->input_stopped && !gp_ended(gp_input(g))) {

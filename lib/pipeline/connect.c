@@ -24,7 +24,7 @@ gp_gen *gp_plan_adopt(gp_plan_step *step, gp_gen *g, struct gp_lane *lane)
 bool gp_step_is_parallel(const gp_plan_step *step)
 {
     bool may_be = step->is_first_half || (step->stage->traits & GP_STAGE_PARALLEL);
-    return may_be && !step->instance->serial;
+    return may_be && !step->instance->serial && !(step->stage->traits & GP_STAGE_DRAINED);
 }
 
 static bool bind_copy(const gp_plan_step *step, gp_gen *g, const gp_schema *schema)
@@ -115,6 +115,15 @@ gp_gen *gp_plan_connect(gp_plan *plan, gp_gen *input, const gp_schema *schema)
         }
     }
     return chain;
+}
+
+bool gp_plan_needs_drain(const gp_plan *plan)
+{
+    bool needs = false;
+    for (size_t i = 0; i < plan->count; i++) {
+        needs |= (plan->steps[i].stage->traits & GP_STAGE_DRAINED) != 0;
+    }
+    return needs;
 }
 
 bool gp_plan_drain(gp_gen *g, gp_plan *plan)

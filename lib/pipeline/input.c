@@ -37,6 +37,7 @@ GP_GENERATOR(adopted_records, struct adopted_records, g, f)
 {
     GP_BEGIN(g);
     GP_EACH(g, item, gp_input(g)) {
+        GP_REQUIRE(g, gp_check_run(g, f->run));
         if (gp_record_file(item.record)) {
             GP_REQUIRE(g, keep_file_name(g, f, gp_record_file(item.record)));
             f->record = *item.record;
@@ -49,16 +50,29 @@ GP_GENERATOR(adopted_records, struct adopted_records, g, f)
     GP_END(g);
 }
 
-GP_GENERATOR(adopted_chunks, char, g, unused)
+struct adopted_chunks {
+    gp_run_state *run;
+    gp_value rest;
+};
+
+/* In pieces, since whoever peeks at a chunk copies it. */
+static gp_value take_piece(gp_value *rest)
 {
-    (void)unused;
+    gp_value piece = gp_bytes(rest->text, gp_min(rest->length, GP_CHUNK_SIZE));
+    *rest = gp_bytes(rest->text + piece.length, rest->length - piece.length);
+    return piece;
+}
+
+GP_GENERATOR(adopted_chunks, struct adopted_chunks, g, f)
+{
     GP_BEGIN(g);
     GP_EACH(g, item, gp_input(g)) {
         if (!gp_has_text(item)) {
             GP_FAIL(g, GP_EMISUSE, "a generator that began with bytes yielded something else");
         }
-        if (item.length > 0) {
-            GP_YIELD(g, gp_bytes(item.text, item.length));
+        GP_REQUIRE(g, gp_check_run(g, f->run));
+        for (f->rest = item; f->rest.length > 0;) {
+            GP_YIELD(g, take_piece(&f->rest));
         }
     }
     GP_END(g);
@@ -87,6 +101,6 @@ gp_gen *gp_adapt_input(gp_gen *input, gp_flow flow, const gp_schema *schema, gp_
     if (flow == GP_FLOW_RECORDS) {
         return gp_own(GP_NEW(adopted_records, .run = run), gp_conform(input, schema));
     }
-    gp_gen *chunks = gp_own(gp_new(&adopted_chunks_generator, NULL), input);
+    gp_gen *chunks = gp_own(GP_NEW(adopted_chunks, .run = run), input);
     return flow == GP_FLOW_FILES ? gp_own(GP_NEW(adopted_stream, .run = run), chunks) : chunks;
 }

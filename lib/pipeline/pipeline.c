@@ -8,13 +8,36 @@ static bool plan(gp_gen *g, struct pipeline *f, gp_flow from)
     return (!error || gp_raise(g, error)) && gp_plan_make(g, &f->plan, f->first, from, f->reaches);
 }
 
+/* A user's generator may drop this pipeline early, so the committer keeps it until it has drained
+ * the steps that need that. */
+static bool enlist_for_draining(gp_gen *g, struct pipeline *f)
+{
+    gp_run_state *run = f->run;
+    if (!run->committer || run->committer == g || !gp_plan_needs_drain(&f->plan)) {
+        return true;
+    }
+    return gp_buffer_append(&run->to_drain, &g, sizeof(gp_gen *)) ? gp_ref(g) != NULL
+                                                                  : gp_fail_memory(g);
+}
+
+/* The caller gets the reference. The last to have started comes first. */
+static gp_gen *next_to_drain(gp_run_state *run)
+{
+    gp_gen *pipeline = NULL;
+    if (run->to_drain.length > 0) {
+        run->to_drain.length -= sizeof(gp_gen *);
+        memcpy(&pipeline, gp_buffer_end(&run->to_drain), sizeof(gp_gen *));
+    }
+    return pipeline;
+}
+
 /* Failure makes a failed chain, or fails g. */
 static gp_gen *make_chain(gp_gen *g, struct pipeline *f)
 {
     gp_gen *input = gp_input(g);
     gp_flow flow =
         input ? gp_flow_of_input(f->first_item, gp_first_takes(f->run, f->first)) : GP_FLOW_START;
-    if (!plan(g, f, flow)) {
+    if (!plan(g, f, flow) || !enlist_for_draining(g, f)) {
         return NULL;
     }
     if (input) {
@@ -31,10 +54,24 @@ static gp_gen *make_chain(gp_gen *g, struct pipeline *f)
     return gp_plan_connect(&f->plan, input, f->input_schema);
 }
 
-static bool commit(gp_gen *g, struct pipeline *f)
+static bool commit(gp_gen *g, gp_run_state *run)
 {
-    const gp_error *error = f->run->committer == g ? gp_run_commit(f->run) : NULL;
-    return !error || gp_raise(g, error);
+    for (gp_gen *earlier; gp_live(g) && (earlier = next_to_drain(run)); gp_unref(earlier)) {
+        if (!gp_is_finished(earlier)) {
+            gp_plan_drain(g, &gp_as_pipeline(earlier)->plan);
+        }
+    }
+    const gp_error *error = gp_live(g) ? gp_run_commit(run) : NULL;
+    return error ? gp_raise(g, error) : gp_live(g);
+}
+
+static void end_run(gp_run_state *run)
+{
+    for (gp_gen *earlier; (earlier = next_to_drain(run));) {
+        gp_unref(earlier);
+    }
+    gp_run_discard(run);
+    run->committer = NULL;
 }
 
 GP_GENERATOR(pipeline, struct pipeline, g, f)
@@ -48,11 +85,11 @@ GP_GENERATOR(pipeline, struct pipeline, g, f)
         }
     }
     GP_YIELD_FROM(g, make_chain(g, f));
-    GP_REQUIRE(g, gp_plan_drain(g, &f->plan) && commit(g, f));
+    GP_REQUIRE(g, gp_plan_drain(g, &f->plan) && (f->run->committer != g || commit(g, f->run)));
     GP_FINALLY(g);
     gp_plan_close(&f->plan);
     if (f->run->committer == g) {
-        gp_run_discard(f->run);
+        end_run(f->run);
     }
     GP_END(g);
 }

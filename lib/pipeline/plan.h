@@ -48,6 +48,7 @@ bool gp_plan_make(gp_gen *g, gp_plan *plan, const gp_request *requests, gp_flow 
 gp_gen *gp_plan_connect(gp_plan *plan, gp_gen *input, const gp_schema *schema);
 
 /* After the chain's clean end: runs to their end the steps that ask for it. */
+bool gp_plan_needs_drain(const gp_plan *plan);
 bool gp_plan_drain(gp_gen *g, gp_plan *plan);
 
 /* Releases the generators that the plan holds; then, once all are freed, the plan itself. */

@@ -81,6 +81,7 @@ void gp_run_unref(gp_run_state *run)
     gp_pool_destroy(&run->pool);
     gp_alarm_free(&run->cancel);
     gp_buffer_free(&run->own_stages);
+    gp_buffer_free(&run->to_drain);
     gp_arena_free(&run->arena);
     tdestroy(run->kept_names, free);
     free(run);
@@ -147,9 +148,9 @@ static const gp_error *cancellation(gp_run_state *run)
                                             : NULL;
 }
 
-bool gp_check_cancel(gp_gen *g)
+bool gp_check_run(gp_gen *g, gp_run_state *run)
 {
-    const gp_error *error = cancellation(gp_run_of(g));
+    const gp_error *error = cancellation(run);
     return !error || gp_raise(g, error);
 }
 

@@ -21,6 +21,7 @@ typedef const gp_stage *gp_registry(size_t index);
 typedef struct gp_run_state {
     size_t references;
     const gp_gen *committer;
+    gp_buffer to_drain; /* references to the other pipelines that have a step to drain */
     gp_registry *registry;
     gp_buffer own_stages; /* pointers to those that the user has registered */
     gp_settings settings;
@@ -38,7 +39,8 @@ typedef struct gp_run_state {
     const char *input_format;
     const char *output_path;
     bool to_terminal;
-    int direct_output; /* a descriptor that is written as the input is read, or -1 */
+    int direct_output;         /* a descriptor that is written as the input is read, or -1 */
+    gp_file_identity appended; /* the regular file, if any, that is written as the input is read */
 
     void *kept_names; /* a tree, for tsearch */
     gp_output *outputs;
@@ -80,8 +82,8 @@ void gp_run_hand_over(gp_run_state *run, gp_buffer *bytes, char **data, size_t *
 /* A copy of the name that lasts as long as the run, the same for the same text. */
 const char *gp_run_keep_name(gp_run_state *run, const char *name);
 
-/* For long loops that read no input. False if it has failed g. */
-bool gp_check_cancel(gp_gen *g);
+/* For long loops that read no input: fails g, and returns false, if the run has been cancelled. */
+bool gp_check_run(gp_gen *g, gp_run_state *run);
 
 /* One copy of a stage in a run: the context of its generators. */
 typedef struct gp_instance {
@@ -106,6 +108,11 @@ static inline gp_instance *gp_instance_of(const gp_gen *g)
 static inline gp_run_state *gp_run_of(const gp_gen *g)
 {
     return gp_instance_of(g)->run;
+}
+
+static inline bool gp_check_cancel(gp_gen *g)
+{
+    return gp_check_run(g, gp_run_of(g));
 }
 
 #endif

@@ -6,12 +6,16 @@
 /* One to work on, and one that waits for the consumer. */
 #define LANES_A_THREAD 2
 
+#define HUGE_RECORD (4 * GP_BLOCK_SIZE)
+
 typedef struct gp_lane {
     gp_job job;
     gp_blocks *blocks;
     gp_block block;
     gp_gen *chain;  /* NULL if there are no steps */
     gp_value first; /* the chain's first item for this block, which a worker pulls */
+    bool has_first;
+    bool fresh; /* the chain has not begun this block */
     gp_buffer own_notices;
     gp_buffer *notices;
 } gp_lane;
@@ -48,10 +52,13 @@ void gp_lane_send_notices_to(gp_lane *lane, gp_buffer *out)
 GP_GENERATOR(lane_records, gp_lane *, g, lane)
 {
     GP_BEGIN(g);
-    for (;;) {
+    while ((*lane)->fresh) {
+        (*lane)->fresh = false;
         GP_YIELD_FROM(g, gp_block_records(g, (*lane)->blocks, &(*lane)->block));
         GP_PAUSE(g, GP_BLOCK_END);
     }
+    GP_FAIL(g, GP_EMISUSE,
+            "a parallel stage pulled past the end of its block (it must use GP_EACH, not gp_pull)");
     GP_END(g);
 }
 
@@ -69,6 +76,9 @@ static bool report_notices(gp_gen *g, gp_buffer *notices)
 GP_GENERATOR(lane_output, gp_lane *, g, lane)
 {
     GP_BEGIN(g);
+    if (!(*lane)->has_first) {
+        (*lane)->first = gp_poll((*lane)->chain);
+    }
     while ((*lane)->first.kind != GP_INVALID) {
         GP_YIELD(g, (*lane)->first);
         (*lane)->first = gp_poll((*lane)->chain);
@@ -82,7 +92,11 @@ static void run_lane(void *context)
 {
     gp_lane *lane = context;
     gp_blocks_scan(lane->blocks, &lane->block);
-    if (lane->chain && !atomic_load(&lane->blocks->alarm.raised)) {
+    lane->fresh = true;
+    /* A huge record is left to the consumer, so that only one at a time is being copied. */
+    lane->has_first = lane->chain && !atomic_load(&lane->blocks->alarm.raised) &&
+                      lane->block.seam.consumed < HUGE_RECORD;
+    if (lane->has_first) {
         lane->first = gp_poll(lane->chain);
     }
 }
@@ -240,9 +254,10 @@ static gp_gen *output_of(gp_gen *g, const struct section *f, gp_lane *lane)
 /* Gives the lane back, and tells whether the input had stalled after its block. */
 static bool consume(struct section *f)
 {
-    const gp_block *block = &lane_for(f, f->consumed)->block;
+    gp_block *block = &lane_for(f, f->consumed)->block;
     bool stalled = block->stalled;
     f->records += block->records;
+    gp_block_shrink(block);
     f->consumed++;
     return stalled;
 }

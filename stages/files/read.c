@@ -2,7 +2,6 @@
 #include "lib/io/stream.h"
 #include "stages/registry.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct read {
@@ -14,12 +13,8 @@ struct read {
 /* Appending to the file that is being read would never end. */
 static bool is_also_output(const gp_run_state *run, const char *path)
 {
-    struct stat output;
-    struct stat input;
-    return run->direct_output >= 0 && fstat(run->direct_output, &output) == 0 &&
-           S_ISREG(output.st_mode) &&
-           (path ? stat(path, &input) : fstat(STDIN_FILENO, &input)) == 0 &&
-           input.st_dev == output.st_dev && input.st_ino == output.st_ino;
+    return run->appended.inode != 0 &&
+           gp_same_file(run->appended, gp_identify_file(path, STDIN_FILENO));
 }
 
 static bool next_stream(gp_gen *g, struct read *f)

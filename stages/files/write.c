@@ -35,6 +35,9 @@ static bool setup(gp_gen *g, void *frame)
     }
     run->output_path = f->path;
     run->direct_output = f->path ? -1 : f->descriptor;
+    if (!f->path || gp_names_a_descriptor(f->path)) {
+        run->appended = gp_identify_file(f->path, f->descriptor);
+    }
     run->to_terminal = !f->path && isatty(f->descriptor);
     return true;
 }
