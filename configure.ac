@@ -54,6 +54,18 @@ AC_DEFUN([GP_OPTIONAL], [
 dnl Before 2.32, ISA-L's inflate can fail on valid data on Arm.
 AS_IF([test "$x86_64" = yes], [isal_default=check], [isal_default=no])
 GP_OPTIONAL([isal], [libisal], [faster inflating], [$isal_default])
+GP_OPTIONAL([libdeflate], [libdeflate], [faster deflating], [check])
+GP_OPTIONAL([zstd], [libzstd], [.zst files], [check])
+GP_OPTIONAL([xz], [liblzma], [.xz files], [check])
+
+dnl libbz2 has no .pc file.
+AC_ARG_WITH([bzip2], [AS_HELP_STRING([--without-bzip2], [do not use libbz2 (.bz2 files)])])
+have_bzip2=no
+AS_IF([test "$with_bzip2" != no],
+      [AC_CHECK_HEADER([bzlib.h], [AC_SEARCH_LIBS([BZ2_bzDecompress], [bz2], [have_bzip2=yes])])])
+AS_IF([test "$have_bzip2" = yes], [AC_DEFINE([HAVE_BZIP2], [1], [Use libbz2.])],
+      [test "$with_bzip2" = yes], [AC_MSG_ERROR([libbz2 was asked for but not found])])
+AM_CONDITIONAL([HAVE_BZIP2], [test "$have_bzip2" = yes])
 
 PKG_CHECK_MODULES([DEPS], [$REQUIRES])
 AC_SUBST([REQUIRES])

@@ -1,10 +1,16 @@
 core_sources += \
+	%D%/codecs/bgzf.h \
+	%D%/codecs/bgzf_read.c \
+	%D%/codecs/bgzf_write.c \
 	%D%/codecs/codec.h \
 	%D%/codecs/codecs.c \
 	%D%/codecs/compress.c \
 	%D%/codecs/decode.c \
 	%D%/codecs/decompress.c \
-	%D%/codecs/gzip_zlib.c
+	%D%/codecs/encode.c \
+	%D%/codecs/gzip_zlib.c \
+	%D%/codecs/ring.c \
+	%D%/codecs/ring.h
 
 core_sources += \
 	%D%/compose.c \
@@ -48,4 +54,13 @@ kernel_sources += %D%/formats/csv/scan_kernel.c
 
 if HAVE_ISAL
 core_sources += %D%/codecs/gzip_isal.c
+endif
+if HAVE_ZSTD
+core_sources += %D%/codecs/zstd.c
+endif
+if HAVE_XZ
+core_sources += %D%/codecs/xz.c
+endif
+if HAVE_BZIP2
+core_sources += %D%/codecs/bzip2.c
 endif

@@ -1,5 +1,6 @@
 # A new suite is a file in unit/ and a line here. Files in cases/ are found by name.
 unit_suites = \
+	%D%/unit/codecs.c \
 	%D%/unit/dates.c \
 	%D%/unit/delegation.c \
 	%D%/unit/demand.c \

@@ -6,6 +6,7 @@ struct decompressed {
     gp_stream *stream;
     gp_buffer start;
     const gp_codec *codec;
+    bool undecided;
 };
 
 /* The chunks once more from the top, after some have been looked at. */
@@ -20,13 +21,17 @@ GP_GENERATOR(decompressed, struct decompressed, g, f)
     GP_BEGIN(g);
     GP_REQUIRE(g, gp_keep_buffer(g, &f->start));
     f->stream->wrapped = true;
+    f->undecided = true;
     GP_EACH(g, chunk, gp_input(g)) {
         GP_REQUIRE(g, gp_buffer_append(&f->start, chunk.text, chunk.length) || gp_fail_memory(g));
-        bool undecided;
-        f->codec = gp_codec_of_bytes(gp_bytes(f->start.data, f->start.length), &undecided);
-        if (f->codec || !undecided) {
+        f->codec = gp_codec_of_bytes(gp_bytes(f->start.data, f->start.length), &f->undecided);
+        if (f->codec || !f->undecided) {
             break;
         }
+    }
+    if (!f->codec && f->undecided) {
+        /* Too short to tell. If its name says that it is compressed, it has been cut off. */
+        f->codec = gp_codec_of_path(f->stream->name);
     }
     f->stream->wrapped = f->codec != NULL;
     if (f->codec) {

@@ -2,6 +2,7 @@
 #include "stages/codecs/codec.h"
 
 #include <isa-l/igzip_lib.h>
+#include <stdlib.h>
 
 #define RESERVED_FLAGS 0xE0
 
@@ -21,9 +22,10 @@ static void start_member(struct inflater *inflater)
     inflater->in_body = false;
 }
 
-static void *start(gp_gen *g)
+static void *start(gp_means means)
 {
-    struct inflater *inflater = gp_alloc(g, 1, sizeof *inflater);
+    (void)means;
+    struct inflater *inflater = calloc(1, sizeof *inflater);
     if (inflater) {
         isal_inflate_init(&inflater->state);
         start_member(inflater);
@@ -68,9 +70,9 @@ static gp_decoded decode(void *context, gp_decoding *call)
     state->next_out = (uint8_t *)call->out;
     state->avail_out = (uint32_t)call->out_length;
     int status = inflate_some(inflater);
-    *call = (gp_decoding){(const char *)state->next_in, state->avail_in, (char *)state->next_out,
-                          state->avail_out, describe(status)};
+    gp_decoding_leave(call, state->avail_in, state->avail_out);
     if (status != ISAL_DECOMP_OK) {
+        call->problem = describe(status);
         return GP_DAMAGED;
     }
     if (state->block_state != ISAL_BLOCK_FINISH) {
@@ -80,4 +82,10 @@ static gp_decoded decode(void *context, gp_decoding *call)
     return GP_MEMBER_END;
 }
 
-const gp_decoder gp_isal_decoder = {start, decode};
+static size_t memory(const void *state)
+{
+    (void)state;
+    return sizeof(struct inflater);
+}
+
+const gp_decoder gp_isal_decoder = {start, decode, memory, free};

@@ -1,24 +1,23 @@
 /* Inflating gzip with zlib. */
 #include "stages/codecs/codec.h"
 
+#include <stdlib.h>
+
 #define ZLIB_CONST
 #include <zlib.h>
 
 #define GZIP_ONLY (16 + MAX_WBITS)
+#define STATE_AND_WINDOW (40 * GP_KIB)
 
-static void end(void *inflater)
+static void *start(gp_means means)
 {
-    inflateEnd(inflater);
-}
-
-static void *start(gp_gen *g)
-{
-    z_stream *inflater = gp_alloc(g, 1, sizeof *inflater);
+    (void)means;
+    z_stream *inflater = calloc(1, sizeof *inflater);
     if (inflater && inflateInit2(inflater, GZIP_ONLY) != Z_OK) {
-        gp_fail_memory(g);
+        free(inflater);
         return NULL;
     }
-    return inflater && gp_defer(g, end, inflater) ? inflater : NULL;
+    return inflater;
 }
 
 static gp_decoded decode(void *state, gp_decoding *call)
@@ -29,9 +28,7 @@ static gp_decoded decode(void *state, gp_decoding *call)
     inflater->next_out = (Bytef *)call->out;
     inflater->avail_out = (uInt)call->out_length;
     int status = inflate(inflater, Z_NO_FLUSH);
-    *call = (gp_decoding){(const char *)inflater->next_in, inflater->avail_in,
-                          (char *)inflater->next_out, inflater->avail_out,
-                          inflater->msg ? inflater->msg : "invalid data"};
+    gp_decoding_leave(call, inflater->avail_in, inflater->avail_out);
     switch (status) {
     case Z_OK:
     case Z_BUF_ERROR:
@@ -42,8 +39,21 @@ static gp_decoded decode(void *state, gp_decoding *call)
     case Z_MEM_ERROR:
         return GP_DECODER_OUT_OF_MEMORY;
     default:
+        call->problem = inflater->msg ? inflater->msg : "invalid data";
         return GP_DAMAGED;
     }
 }
 
-const gp_decoder gp_zlib_decoder = {start, decode};
+static size_t memory(const void *state)
+{
+    (void)state;
+    return STATE_AND_WINDOW;
+}
+
+static void end(void *inflater)
+{
+    inflateEnd(inflater);
+    free(inflater);
+}
+
+const gp_decoder gp_zlib_decoder = {start, decode, memory, end};

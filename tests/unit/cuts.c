@@ -66,3 +66,47 @@ void cut_stdin(gp_value bytes, size_t cut)
         close(ends[0]);
     }
 }
+
+struct pieces {
+    gp_value rest;
+    size_t next_size;
+    size_t later_size;
+};
+
+GP_GENERATOR(pieces, struct pieces, g, f)
+{
+    GP_BEGIN(g);
+    while (f->rest.length > 0) {
+        f->next_size = gp_min(f->next_size, f->rest.length);
+        GP_YIELD(g, gp_bytes(f->rest.text, f->next_size));
+        f->rest = gp_bytes(f->rest.text + f->next_size, f->rest.length - f->next_size);
+        f->next_size = f->later_size;
+    }
+    GP_END(g);
+}
+
+gp_gen *in_pieces(gp_value bytes, size_t first_size, size_t later_size)
+{
+    return GP_NEW(pieces, bytes, first_size, later_size);
+}
+
+outcome gather_chunks(gp_gen *chunks)
+{
+    gp_buffer output = {0};
+    GP_FOR_EACH(chunk, chunks) {
+        append(&output, chunk);
+    }
+    outcome result = outcome_of(chunks);
+    result.output = gp_bytes(text_of(bytes_of(&output)), output.length);
+    gp_buffer_free(&output);
+    gp_unref(chunks);
+    return result;
+}
+
+outcome decode_chunks(gp_gen *chunks, const char *name, const gp_codec *codec)
+{
+    gp_stream *stream = gp_stream_new(name, NULL, NULL);
+    outcome result = gather_chunks(gp_decode(chunks, stream, codec));
+    gp_stream_unref(stream);
+    return result;
+}

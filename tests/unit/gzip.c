@@ -9,45 +9,17 @@
 #define FLAGS_AT 3
 
 static const gp_decoder *const decoders[] = {
+    &gp_gzip_decoder,
     &gp_zlib_decoder,
 #ifdef HAVE_ISAL
     &gp_isal_decoder,
 #endif
 };
 
-struct pieces {
-    gp_value rest;
-    size_t next_size;
-    size_t later_size;
-};
-
-GP_GENERATOR(pieces, struct pieces, g, f)
-{
-    GP_BEGIN(g);
-    while (f->rest.length > 0) {
-        f->next_size = gp_min(f->next_size, f->rest.length);
-        GP_YIELD(g, gp_bytes(f->rest.text, f->next_size));
-        f->rest = gp_bytes(f->rest.text + f->next_size, f->rest.length - f->next_size);
-        f->next_size = f->later_size;
-    }
-    GP_END(g);
-}
-
 static outcome decode_in_pieces(int decoder, gp_value bytes, size_t first_size, size_t later_size)
 {
-    gp_codec codec = {.name = "gzip", .decoder = decoders[decoder]};
-    gp_stream *stream = gp_stream_new("in.gz", NULL, NULL);
-    gp_gen *chunks = gp_decode(GP_NEW(pieces, bytes, first_size, later_size), stream, &codec);
-    gp_buffer output = {0};
-    GP_FOR_EACH(chunk, chunks) {
-        append(&output, chunk);
-    }
-    outcome result = outcome_of(chunks);
-    result.output = gp_bytes(text_of(bytes_of(&output)), output.length);
-    gp_buffer_free(&output);
-    gp_unref(chunks);
-    gp_stream_unref(stream);
-    return result;
+    gp_codec codec = {.name = "gzip", .padding = 1, .decoder = decoders[decoder]};
+    return decode_chunks(in_pieces(bytes, first_size, later_size), "in.gz", &codec);
 }
 
 static outcome decode(int decoder, gp_value bytes)

@@ -1,0 +1,49 @@
+"""Writing gzip, and the main job from each codec."""
+
+import gzip
+from pathlib import Path
+
+from harness.agree import same_table
+from harness.race import Entrant, Faster, Peak, Race, Size, Within
+from races.tools import MAIN_JOB, genpipe, yardstick
+
+
+def same_inflated(ours: Path, theirs: Path) -> bool:
+    for path in (ours, theirs):
+        path.write_bytes(gzip.decompress(path.read_bytes()))
+    return same_table(ours, theirs)
+
+
+def against_own_tool(tool: str, file: str, window_mib: float) -> Race:
+    return Race(
+        f"codec-{tool}",
+        f"The main job from {tool}",
+        inputs=[file],
+        entrants=[genpipe(f"read {file} ! {MAIN_JOB}"), yardstick(f"{tool} -dc", file)],
+        targets=[Within(1.15, f"{tool} -dc"), Peak(window_mib + 8)],
+    )
+
+
+RACES = [
+    Race(
+        "codec-write",
+        "Write gzip at the default level",
+        inputs=["orders.csv"],
+        entrants=[genpipe("read orders.csv ! compress"), Entrant("pigz", "pigz -6 -c orders.csv")],
+        agree=same_inflated,
+        targets=[Faster(3, ["pigz"]), Size(1.1, "pigz"), Peak(16)],
+    ),
+    Race(
+        "codec-bgzf",
+        "The main job from BGZF and from one gzip stream",
+        inputs=["orders.csv.bgz", "orders.csv.gz"],
+        entrants=[
+            genpipe(f"read orders.csv.bgz ! {MAIN_JOB}", "BGZF"),
+            genpipe(f"read orders.csv.gz ! {MAIN_JOB}", "one stream"),
+        ],
+        targets=[Faster(1.15, ["one stream"]), Peak(10)],
+    ),
+    against_own_tool("zstd", "orders.csv.zst", window_mib=2),
+    against_own_tool("xz", "orders.csv.xz", window_mib=1),
+    against_own_tool("bzip2", "orders.csv.bz2", window_mib=3.5),
+]
