@@ -10,7 +10,13 @@ import sys
 from pathlib import Path
 
 UNITS = {"": 1, "K": 10**3, "M": 10**6, "G": 10**9}
-COMPRESSORS = {".gz": ["gzip", "-6", "-c"]}
+COMPRESSORS = {
+    ".gz": ["gzip", "-6", "-c"],
+    ".bgz": ["bgzip", "-c"],
+    ".zst": ["zstd", "-q", "-c"],
+    ".xz": ["xz", "-1", "-T1", "-c"],  # the default level would take minutes
+    ".bz2": ["bzip2", "-c"],
+}
 
 
 def parse_size(text: str) -> int:

@@ -27,6 +27,7 @@ class Result:
     peak_bytes: int  # the highest of any run
     added_bytes: int  # the peak, less the baseline's
     runs: int
+    output_bytes: int  # 0 for a yardstick
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,21 @@ class Within:
             return None
         ratio = ours.seconds / results[self.yardstick].seconds
         measured = f"{ratio:.2f}x the time of {self.yardstick}"
+        return Verdict(measured, f"at most {self.factor:g}x", ratio <= self.factor)
+
+
+@dataclass(frozen=True)
+class Size:
+    """Output at most `factor` times as large as the rival's."""
+
+    factor: float
+    rival: str
+
+    def judge(self, ours: Result, results: Mapping[str, Result]) -> Verdict | None:
+        if self.rival not in results:
+            return None
+        ratio = ours.output_bytes / results[self.rival].output_bytes
+        measured = f"{ratio:.3f}x the output of {self.rival}"
         return Verdict(measured, f"at most {self.factor:g}x", ratio <= self.factor)
 
 

@@ -29,20 +29,25 @@ def run_once(entrant: Entrant, folder: Path, output: Path | None = None) -> Usag
     return measure(shlex.split(entrant.command), folder, output, shlex.split(entrant.feed))
 
 
-def check_outputs(race: Race, entrants: Sequence[Entrant], folder: Path) -> None:
+def check_outputs(race: Race, entrants: Sequence[Entrant], folder: Path) -> dict[str, int]:
+    """Returns the size of each output that was checked."""
     first, *others = (entrant for entrant in entrants if entrant.checked)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         ours, theirs = Path(scratch, "ours"), Path(scratch, "theirs")
         run_once(first, folder, ours)
+        sizes = {first.name: ours.stat().st_size}
         for other in others:
             run_once(other, folder, theirs)
+            sizes[other.name] = theirs.stat().st_size
             if not race.agree(ours, theirs):
                 raise BenchError(f"{first.name} and {other.name} give different output")
+    return sizes
 
 
 @dataclass
 class Samples:
     entrant: Entrant
+    output_bytes: int
     runs: list[Usage] = field(default_factory=list)
     baselines: list[Usage] = field(default_factory=list)
 
@@ -59,15 +64,15 @@ class Samples:
         if self.baselines:
             seconds -= statistics.median(usage.seconds for usage in self.baselines)
             added -= max(usage.peak_bytes for usage in self.baselines)
-        return Result(seconds, peak, added, len(self.runs))
+        return Result(seconds, peak, added, len(self.runs), self.output_bytes)
 
 
 def run_race(race: Race, folder: Path, turns: int) -> dict[str, Result]:
     """The results by name, without the peers that are not installed."""
     ours, *peers = race.entrants
     entrants = [ours, *filter(is_installed, peers)]
-    check_outputs(race, entrants, folder)
-    everyone = [Samples(entrant) for entrant in entrants]
+    sizes = check_outputs(race, entrants, folder)
+    everyone = [Samples(entrant, sizes.get(entrant.name, 0)) for entrant in entrants]
     for _ in range(turns if race.timed else 1):
         for samples in everyone:
             samples.take_turn(folder)

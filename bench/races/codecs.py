@@ -1,6 +1,7 @@
 """Writing gzip, and the main job from each codec."""
 
 import gzip
+import shutil
 from pathlib import Path
 
 from harness.agree import same_table
@@ -10,7 +11,9 @@ from races.tools import MAIN_JOB, genpipe, yardstick
 
 def same_inflated(ours: Path, theirs: Path) -> bool:
     for path in (ours, theirs):
-        path.write_bytes(gzip.decompress(path.read_bytes()))
+        packed = path.rename(path.with_suffix(".gz"))
+        with gzip.open(packed) as text, path.open("wb") as sink:
+            shutil.copyfileobj(text, sink)
     return same_table(ours, theirs)
 
 
