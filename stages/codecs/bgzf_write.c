@@ -90,7 +90,7 @@ static bool append_block(void *deflater, gp_value text, gp_buffer *out)
     char *block = gp_buffer_end(out);
     gp_room body = {block + GP_BGZF_HEADER_SIZE, GP_BGZF_MOST_SIZE - wrapping};
     size_t deflated = deflate_whole(deflater, text, body);
-    memcpy(block, GP_BGZF_HEADER, GP_BGZF_SIZE_AT);
+    memcpy(block, GP_BGZF_HEADER, sizeof GP_BGZF_HEADER - 1);
     put_little_endian(block + GP_BGZF_SIZE_AT, deflated + wrapping - 1, 2);
     put_little_endian(body.data + deflated, checksum(text), 4);
     put_little_endian(body.data + deflated + 4, text.length, 4);

@@ -70,7 +70,8 @@ static gp_decoded decode(void *context, gp_decoding *call)
     state->next_out = (uint8_t *)call->out;
     state->avail_out = (uint32_t)call->out_length;
     int status = inflate_some(inflater);
-    gp_decoding_leave(call, state->avail_in, state->avail_out);
+    /* After an error, avail_in may have wrapped around. */
+    gp_decoding_leave(call, status == ISAL_DECOMP_OK ? state->avail_in : 0, state->avail_out);
     if (status != ISAL_DECOMP_OK) {
         call->problem = describe(status);
         return GP_DAMAGED;
