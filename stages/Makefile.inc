@@ -24,8 +24,14 @@ core_sources += \
 	%D%/files/write_open.c
 
 core_sources += \
-	%D%/formats/csv/csv.h \
+	%D%/formats/csv/dialect.c \
+	%D%/formats/csv/dialect.h \
 	%D%/formats/csv/header.c \
+	%D%/formats/csv/padded.c \
+	%D%/formats/csv/rewrite.c \
+	%D%/formats/csv/rewrite.h \
+	%D%/formats/csv/sample.c \
+	%D%/formats/csv/sample.h \
 	%D%/formats/csv/records.c \
 	%D%/formats/csv/scan.c \
 	%D%/formats/csv/scan.h \
@@ -36,6 +42,16 @@ core_sources += \
 	%D%/formats/format.h \
 	%D%/formats/formats.c \
 	%D%/formats/parse.c
+
+core_sources += \
+	%D%/formats/encoding.c \
+	%D%/formats/parse_options.c \
+	%D%/formats/read_lines.c \
+	%D%/formats/readers.h \
+	%D%/formats/retouch.c \
+	%D%/formats/retouch.h \
+	%D%/formats/text.c \
+	%D%/formats/text.h
 
 core_sources += \
 	%D%/records/callbacks.c \

@@ -4,6 +4,7 @@ unit_suites = \
 	%D%/unit/dates.c \
 	%D%/unit/delegation.c \
 	%D%/unit/demand.c \
+	%D%/unit/dialects.c \
 	%D%/unit/examples.c \
 	%D%/unit/expressions.c \
 	%D%/unit/gzip.c \

@@ -80,7 +80,10 @@ static const gp_error *match_schema(gp_blocks *blocks, gp_source *source)
 {
     const gp_schema *schema = source->schema;
     if (!blocks->schema) {
-        blocks->schema = gp_schema_ref(schema);
+        blocks->schema = schema->open ? gp_schema_of_listing(NULL, 0, true) : gp_schema_ref(schema);
+    }
+    if (!blocks->schema) {
+        return gp_error_no_memory();
     }
     if (schema->open == blocks->schema->open && gp_same_names(schema, blocks->schema)) {
         gp_schema_hold(&source->schema, blocks->schema);

@@ -141,8 +141,8 @@ gp_stream *gp_file_stream(gp_gen *g, const char *path, int descriptor, const cha
 
 bool gp_stream_can_claim(const gp_stream *stream, size_t count)
 {
-    return stream->regular && !stream->wrapped && stream->unread.length == 0 &&
-           stream->offset + count <= stream->size;
+    return stream->regular && !stream->wrapped && !stream->transcoded &&
+           stream->unread.length == 0 && stream->offset + count <= stream->size;
 }
 
 uint64_t gp_stream_claim(gp_stream *stream, size_t count)

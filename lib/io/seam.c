@@ -11,6 +11,8 @@ void gp_window_init(gp_window *window, gp_budget *budget)
         .index.budget = budget,
         .extra.budget = budget,
         .scratch.budget = budget,
+        .rewritten.budget = budget,
+        .origins.budget = budget,
         .blanks_after.budget = budget,
         .blanks_before.budget = budget,
     };
@@ -21,6 +23,8 @@ void gp_window_free(gp_window *window)
     gp_buffer_free(&window->index);
     gp_buffer_free(&window->extra);
     gp_buffer_free(&window->scratch);
+    gp_buffer_free(&window->rewritten);
+    gp_buffer_free(&window->origins);
     gp_buffer_free(&window->blanks_after);
     gp_buffer_free(&window->blanks_before);
     gp_shapes_free(&window->shapes);
@@ -59,6 +63,8 @@ static void forget(gp_window *window)
     gp_buffer_clear(&window->index);
     gp_buffer_clear(&window->extra);
     gp_buffer_clear(&window->scratch);
+    gp_buffer_clear(&window->rewritten);
+    gp_buffer_clear(&window->origins);
 }
 
 void gp_block_shrink(gp_block *block)
@@ -262,7 +268,11 @@ static gp_gen *records_of(gp_gen *g, const struct block_records *f, gp_window *w
 {
     const gp_source *source = f->block->source;
     gp_gen *records = gp_child(g, source->syntax->records(source, window));
-    return source->schema == f->schema ? records : gp_child(g, gp_conform(records, f->schema));
+    if (source->retouch) {
+        records = gp_child(g, source->retouch(records, source->retouch_context));
+    }
+    bool conforms = source->schema == f->schema || (source->schema->open && f->schema->open);
+    return conforms ? records : gp_child(g, gp_conform(records, f->schema));
 }
 
 GP_GENERATOR(block_records, struct block_records, g, f)

@@ -16,6 +16,10 @@ typedef struct gp_source {
     void *dialect;           /* the syntax's own; passed to free */
     uint64_t first_line;     /* of what follows the header */
     size_t max_record;
+
+    /* Optional. Takes over the records of a window, changes some, and returns what they do. */
+    gp_gen *(*retouch)(gp_gen *records, const void *context);
+    const void *retouch_context;
 } gp_source;
 
 /* Empty rows on neighbouring lines. Only a blank line between two such rows parts a run. */
@@ -61,6 +65,8 @@ typedef struct gp_window {
     gp_buffer index;
     gp_buffer extra;
     gp_buffer scratch;
+    gp_buffer rewritten;
+    gp_buffer origins;
     gp_shapes shapes;
     unsigned findings;
 } gp_window;

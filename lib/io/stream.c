@@ -38,7 +38,7 @@ void gp_stream_unref(gp_stream *stream)
 
 gp_room gp_stream_room(gp_stream *stream, gp_buffer *own)
 {
-    if (stream && stream->lent.data) {
+    if (stream && stream->lent.data && !stream->transcoded) {
         return stream->lent;
     }
     return (gp_room){gp_buffer_reserve(own, GP_CHUNK_SIZE) ? own->data : NULL, GP_CHUNK_SIZE};

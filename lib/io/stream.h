@@ -29,6 +29,7 @@ typedef struct gp_stream {
     uint64_t size;
 
     bool wrapped;     /* the chunks are no longer the file's own bytes */
+    bool transcoded;  /* nor those of its codec, so none may be claimed and no room is lent */
     uint64_t members; /* how many parts of a compressed stream have been verified */
 
     /* The consumer's side. */

@@ -42,7 +42,7 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
     if (!f->format) {
         f->format = gp_format_named(gp_run_of(g)->input_format);
     }
-    if (!f->format) {
+    if (!f->format || !f->format->rows) {
         f->format = &gp_csv_format;
     }
     return true;

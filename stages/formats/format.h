@@ -7,17 +7,33 @@
 
 typedef struct gp_parse_options {
     const char *format;
-    char delimiter;
+    char delimiter; /* these four are 0 unless given */
+    char quote;
+    char escape;
+    char comment;
+    int64_t skip;
+    bool no_header;
+    bool trim;
+    bool ragged;
+    bool unite;
+    bool decimal_comma;
+    gp_words nulls;
+    const char *encoding;
     int64_t max_record;
 } gp_parse_options;
 
+#define GP_SKIP_UNSET (-1)
+
 #define GP_PARSE_DEFAULTS                                                                          \
     {                                                                                              \
-        .max_record = 64 * GP_MIB                                                                  \
+        .skip = GP_SKIP_UNSET, .max_record = 64 * GP_MIB                                           \
     }
 
 /* Fills a gp_parse_options, but for its format. */
 extern const gp_option gp_parse_option_table[];
+
+/* For a stage's `setup`. False after failing g. */
+bool gp_check_parse_options(gp_gen *g, const gp_parse_options *options);
 
 typedef struct gp_format_options {
     const char *format;

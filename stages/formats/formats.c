@@ -2,8 +2,17 @@
 #include "stages/formats/format.h"
 
 #include "stages/codecs/codec.h"
+#include "stages/formats/readers.h"
 
-static const gp_text_format *const formats[] = {&gp_csv_format};
+static const gp_text_format tsv = {
+    .name = "tsv",
+    .extensions = {".tsv", ".tab"},
+    .open = gp_tsv_open,
+};
+
+static const gp_text_format lines = {.name = "lines", .open = gp_lines_open};
+
+static const gp_text_format *const formats[] = {&gp_csv_format, &tsv, &lines};
 
 const gp_text_format *gp_format_named(const char *name)
 {

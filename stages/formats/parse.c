@@ -1,6 +1,10 @@
 /* parse: streams to records. */
+#include "lib/base/text.h"
 #include "lib/pipeline/section.h"
 #include "stages/formats/format.h"
+#include "stages/formats/readers.h"
+#include "stages/formats/retouch.h"
+#include "stages/formats/text.h"
 #include "stages/registry.h"
 
 struct parse {
@@ -9,9 +13,36 @@ struct parse {
     const gp_text_format *first_format;
 };
 
+static bool is_utf8(const char *encoding)
+{
+    return !encoding || gp_is_word(gp_string(encoding), "utf-8") ||
+           gp_is_word(gp_string(encoding), "utf8");
+}
+
+/* What comes before any format. A line that names the delimiter does so even if it is skipped. */
+static const gp_error *reach_text(gp_source *source, gp_parse_options *options)
+{
+    if (!is_utf8(options->encoding) && !gp_transcode(source->stream, options->encoding)) {
+        return gp_error_no_memory();
+    }
+    const gp_error *error = gp_skip_bom(source->stream);
+    if (error || options->skip <= 0) {
+        return error;
+    }
+    if (!options->delimiter) {
+        error = gp_csv_find_sep_line(source->stream, &options->delimiter);
+    }
+    return error ? error : gp_skip_lines(source, (uint64_t)options->skip);
+}
+
 static const gp_error *open_source(gp_source *source, void *context)
 {
     struct parse *f = context;
+    gp_parse_options options = f->options;
+    const gp_error *failure = reach_text(source, &options);
+    if (failure) {
+        return failure;
+    }
     const gp_text_format *format = gp_format_named(f->options.format);
     if (!format) {
         format = gp_format_of_path(source->stream->name);
@@ -23,7 +54,11 @@ static const gp_error *open_source(gp_source *source, void *context)
         f->first_format = format;
     }
     source->max_record = (size_t)f->options.max_record;
-    return format->open(source, &f->options);
+    if (options.nulls.count > 0 || options.decimal_comma) {
+        source->retouch = gp_retouch;
+        source->retouch_context = &f->options;
+    }
+    return format->open(source, &options);
 }
 
 static bool start(gp_gen *g, struct parse *f)
@@ -66,29 +101,8 @@ static bool setup(gp_gen *g, void *frame)
     const struct parse *f = frame;
     gp_instance_of(g)->note =
         f->options.format ? "the dialect depends on the data" : "the format depends on the file";
-    return f->options.delimiter != '"' ||
-           gp_fail(g, GP_EUSAGE, "the delimiter cannot be the quote");
+    return gp_check_parse_options(g, &f->options);
 }
-
-const gp_option gp_parse_option_table[] = {
-    {
-        .name = "--delimiter",
-        .value = "C",
-        .help = "What stands between cells; by default, whichever of , ; tab | the header holds.",
-        .type = GP_OPTION_CHAR,
-        .offset = offsetof(gp_parse_options, delimiter),
-    },
-    {
-        .name = "--max-record",
-        .value = "SIZE",
-        .help = "The longest record to accept; 64M by default.",
-        .type = GP_OPTION_SIZE,
-        .offset = offsetof(gp_parse_options, max_record),
-        .least = 1,
-        .most = 1024 * GP_MIB,
-    },
-    {0},
-};
 
 static const gp_option option_table[] = {
     {

@@ -1,198 +1,234 @@
-/* Reading the header, and finding the delimiter from it. */
+/* Opening CSV and TSV: the dialect is settled, and the header read. */
 #include "lib/base/text.h"
-#include "stages/formats/csv/csv.h"
-#include "stages/formats/csv/scan.h"
+#include "stages/formats/csv/dialect.h"
+#include "stages/formats/csv/rewrite.h"
+#include "stages/formats/readers.h"
+#include "stages/formats/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
-#define BOM "\xEF\xBB\xBF"
-#define FIRST_LOOK (4 * GP_KIB)
-
 struct header {
-    gp_source *source;
+    const gp_parse_options *options;
     gp_csv_dialect dialect;
+    gp_sample sample;
+    gp_buffer line;
     gp_window window;
-    gp_buffer text;
-    gp_row row;
-    size_t cells; /* 0 if the input has no row */
-    uint64_t line;
+    gp_buffer listing;
 };
 
-static gp_place place_of(const struct header *header)
+const gp_error *gp_csv_find_sep_line(gp_stream *stream, char *delimiter)
 {
-    return (gp_place){header->source->stream->name, header->line, "parse"};
-}
-
-/* Leaves `row` as the first that is not blank among the whole rows of the text. */
-static bool find_first_row(struct header *header)
-{
-    gp_window *window = &header->window;
-    window->text = header->text.data;
-    window->length = header->text.length;
-    window->complete = true;
-    header->cells = 0;
-    header->line = header->source->first_line;
-    if (gp_csv_index(&header->dialect, window, false) == GP_NOT_FOUND ||
-        !gp_buffer_reserve(&window->scratch, window->length)) {
-        return false;
-    }
-    header->row = (gp_row){
-        .text = window->text,
-        .scratch = window->scratch.data,
-        .delimiter = header->dialect.delimiter,
-        .quote = header->dialect.quote,
-    };
-    for (uint32_t *bounds = gp_csv_bounds(window); bounds < gp_csv_last_bound(window); bounds++) {
-        bounds[0] = gp_csv_before_next_row(window->text, bounds[0]);
-        header->row.bounds = bounds;
-        size_t cells = gp_csv_row_width(window->text, bounds);
-        if (cells > 1 || gp_trimmed(gp_row_span(&header->row, 0, 1)).length > 0) {
-            header->cells = cells;
-            break;
-        }
-        header->line++;
-    }
-    return true;
-}
-
-/* Looks at more and more of the stream until it has a row. */
-static const gp_error *read_first_row(struct header *header)
-{
-    gp_stream *stream = header->source->stream;
-    for (size_t size = FIRST_LOOK;;) {
-        gp_value text = gp_bytes(stream->unread.text, gp_min(size, stream->unread.length));
-        bool is_all = text.length == stream->unread.length;
-        bool ends = is_all && gp_stream_ended(stream);
-        bool half_a_line_end = !ends && text.length > 0 && text.text[text.length - 1] == '\r';
-        header->text.length = 0;
-        if (!gp_buffer_append(&header->text, text.text, text.length - half_a_line_end) ||
-            (ends && !gp_buffer_put(&header->text, '\n'))) {
-            return gp_memory_error(stream->chunks->context);
-        }
-        *gp_buffer_end(&header->text) = '\0';
-        if (!find_first_row(header)) {
-            return gp_memory_error(stream->chunks->context);
-        }
-        if (header->cells > 0 || (ends && header->window.consumed == header->text.length)) {
-            return NULL;
-        }
-        if (ends) {
-            header->line += header->window.lines_to_open;
-            return gp_error_new(GP_EDATA, place_of(header), "%s", gp_csv_syntax.unfinished);
-        }
-        if (text.length > header->source->max_record) {
-            return gp_record_too_long(header->source, header->line, true);
-        }
-        size = 2 * gp_max(text.length, FIRST_LOOK);
-        size_t wanted = text.length < GP_CHUNK_SIZE ? text.length + 1 : size;
-        const gp_error *error = is_all ? gp_stream_peek(stream, wanted) : NULL;
-        if (error) {
-            return error;
+    /* Spreadsheets take it in quotes too. The question mark stands for the delimiter. */
+    static const char *const patterns[] = {"sep=?\n", "\"sep=?\"\n"};
+    for (size_t i = 0; i < GP_COUNT(patterns); i++) {
+        char named = '\0';
+        for (size_t at = 0;; at++) {
+            const gp_error *error =
+                at < stream->unread.length ? NULL : gp_stream_peek(stream, at + 1);
+            if (error) {
+                return error;
+            }
+            char byte = (char)(at < stream->unread.length ? stream->unread.text[at] : '\n');
+            char wanted = patterns[i][at];
+            if (wanted == '\n' && gp_is_line_end(byte)) {
+                *delimiter = named;
+                return NULL;
+            }
+            if (wanted == '?' && byte > '\0' && byte != '"' && !gp_is_line_end(byte)) {
+                named = byte;
+            } else if (wanted == '?' || gp_lower(byte) != wanted) {
+                break;
+            }
         }
     }
-}
-
-static const gp_error *choose_delimiter(struct header *header)
-{
-    static const char candidates[] = ",;\t|";
-    char best = candidates[0];
-    size_t most = 0;
-    for (const char *candidate = candidates; *candidate != '\0'; candidate++) {
-        header->dialect.delimiter = *candidate;
-        const gp_error *error = read_first_row(header);
-        if (error) {
-            return error;
-        }
-        if (header->cells > most &&
-            gp_csv_find_bad_quote(&header->row, header->cells) == GP_NOT_FOUND) {
-            best = *candidate;
-            most = header->cells;
-        }
-    }
-    header->dialect.delimiter = best;
     return NULL;
 }
 
-static const gp_error *check_header(const struct header *header)
+bool gp_csv_describe(gp_source *source, const gp_csv_dialect *dialect, const gp_buffer *listing,
+                     bool open)
 {
-    gp_value text = gp_row_span(&header->row, 0, header->cells);
+    source->schema = gp_schema_of_listing(listing->data, listing->length, open);
+    source->dialect = malloc(sizeof *dialect);
+    if (source->dialect) {
+        memcpy(source->dialect, dialect, sizeof *dialect);
+    }
+    return source->schema && source->dialect;
+}
+
+static const gp_error *no_memory(const struct header *header)
+{
+    return gp_memory_error(header->sample.source->stream->chunks->context);
+}
+
+/* The scanner reads the names, so that they are read just as cells are. */
+static const gp_error *list_names(struct header *header, gp_value text, gp_place place)
+{
+    gp_window *window = &header->window;
     if (gp_utf8_prefix(text.text, text.length) < text.length) {
-        return gp_error_new(GP_EDATA, place_of(header),
+        return gp_error_new(GP_EDATA, place,
                             "the header is not UTF-8 (name the encoding, as in parse --encoding "
                             "utf-16 or windows-1252)");
     }
-    size_t bad = gp_csv_find_bad_quote(&header->row, header->cells);
+    if (!gp_buffer_append(&header->line, text.text, text.length) ||
+        !gp_buffer_put(&header->line, '\n')) {
+        return no_memory(header);
+    }
+    window->text = header->line.data;
+    window->length = header->line.length;
+    window->complete = true;
+    if (gp_csv_needs_rewriting(&header->dialect)) {
+        if (!gp_csv_rewrite(&header->dialect, window)) {
+            return no_memory(header);
+        }
+        window->text = window->rewritten.data;
+        window->length = window->rewritten.length;
+    }
+    size_t rows = gp_csv_index(&header->dialect, window, false);
+    if (rows == GP_NOT_FOUND || !gp_buffer_reserve(&window->scratch, window->length)) {
+        return no_memory(header);
+    }
+    if (rows == 0) {
+        place.line += window->lines_to_open;
+        return gp_error_new(GP_EDATA, place, "%s", gp_csv_syntax.unfinished);
+    }
+    gp_row row = gp_csv_row_of(&header->dialect, window->text, window->scratch.data);
+    row.bounds = gp_csv_bounds(window);
+    size_t width = gp_csv_row_width(row.text, row.bounds);
+    size_t bad = window->origins.length > 0 ? gp_csv_origins(window)->bad_cell
+                                            : gp_csv_find_bad_quote(&row, width);
     if (bad != GP_NOT_FOUND) {
-        return gp_error_new(GP_EDATA, place_of(header),
-                            "name %zu of the header has text after its closing quote", bad + 1);
+        return gp_error_new(GP_EDATA, place, "name %zu of the header has %s", bad + 1,
+                            gp_csv_quote_fault(&header->dialect));
     }
-    if (header->cells > GP_MAX_COLUMNS) {
-        return gp_error_new(GP_EDATA, place_of(header), "the header has more than %d columns",
-                            GP_MAX_COLUMNS);
+    for (size_t i = 0; i < width; i++) {
+        if (!gp_list_name(&header->listing, gp_row_cell(&row, i))) {
+            return no_memory(header);
+        }
     }
-    return text.length > header->source->max_record
-               ? gp_record_too_long(header->source, header->line, false)
-               : NULL;
-}
-
-static const gp_error *take_header(struct header *header)
-{
-    gp_source *source = header->source;
-    gp_buffer listing = {0};
-    bool listed = true;
-    for (size_t i = 0; listed && i < header->cells; i++) {
-        listed = gp_list_name(&listing, gp_row_cell(&header->row, i));
-    }
-    source->schema = listed ? gp_schema_of_listing(listing.data, listing.length, false) : NULL;
-    gp_buffer_free(&listing);
-    source->dialect = malloc(sizeof header->dialect);
-    if (!source->schema || !source->dialect) {
-        return gp_error_no_memory();
-    }
-    memcpy(source->dialect, &header->dialect, sizeof header->dialect);
-    uint32_t end = gp_csv_before_next_row(header->row.text, header->row.bounds[header->cells]);
-    source->first_line = header->line + 1;
-    for (const uint32_t *quoted = (uint32_t *)(void *)header->window.extra.data; *quoted < end;
-         quoted++) {
-        source->first_line++;
-    }
-    gp_stream_skip(source->stream, gp_min(end + 1, source->stream->unread.length));
     return NULL;
 }
 
-static const gp_error *skip_bom(gp_stream *stream)
+static const gp_error *take_header(struct header *header, const gp_sample_row *row)
 {
-    const gp_error *error = gp_stream_peek(stream, 1);
-    if (!error && stream->unread.length > 0 && stream->unread.text[0] == BOM[0]) {
-        error = gp_stream_peek(stream, strlen(BOM));
+    gp_source *source = header->sample.source;
+    gp_value text = gp_sample_text(&header->sample, row);
+    gp_place place = gp_sample_place(&header->sample, row);
+    if (text.length > source->max_record) {
+        return gp_record_too_long(source, place.line, false);
     }
-    if (stream->unread.length >= strlen(BOM) &&
-        memcmp(stream->unread.text, BOM, strlen(BOM)) == 0) {
-        gp_stream_skip(stream, strlen(BOM));
+    if (row->widths[0] > GP_MAX_COLUMNS) {
+        return gp_error_new(GP_EDATA, place, "the header has more than %d columns", GP_MAX_COLUMNS);
     }
-    return error;
+    if (header->options->no_header) {
+        return gp_csv_list_numbered(&header->listing, 0, row->widths[0]) ? NULL : no_memory(header);
+    }
+    const gp_error *error = list_names(header, text, place);
+    if (error) {
+        return error;
+    }
+    source->first_line = place.line + gp_count_line_ends(text.text, text.length);
+    gp_stream_skip(source->stream, row->end);
+    return gp_skip_lines(source, 1);
+}
+
+/* Then the input is empty, or its first row could not be had. */
+static const gp_error *lack_of_header(const gp_sample *sample)
+{
+    const gp_source *source = sample->source;
+    bool is_empty = gp_stream_ended(source->stream);
+    return is_empty ? NULL : gp_record_too_long(source, source->first_line, true);
+}
+
+static bool has_quoted_name(gp_sample *sample)
+{
+    const gp_sample_row *row = gp_sample_row_at(sample, 0);
+    gp_value name;
+    for (size_t at = row->start; gp_sample_next_cell(sample, row, 0, &at, &name);) {
+        if (name.length >= 2 && name.text[0] == '"' && name.text[name.length - 1] == '"') {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const gp_error *read_header(struct header *header)
+{
+    const gp_parse_options *options = header->options;
+    gp_csv_dialect *dialect = &header->dialect;
+    gp_sample *sample = &header->sample;
+    if (dialect->quote == GP_CSV_NO_QUOTE && !options->no_header && gp_sample_row_at(sample, 0) &&
+        has_quoted_name(sample)) {
+        dialect->quote = '"';
+        gp_sample_assume(sample, GP_ALL_CANDIDATES, true);
+    }
+    if (dialect->escape == dialect->quote) {
+        dialect->escape = '\0';
+    }
+    const gp_error *error =
+        gp_sample_row_at(sample, 0) ? gp_csv_settle_dialect(sample, options, dialect) : NULL;
+    if (error || !gp_sample_row_at(sample, 0)) {
+        return error ? error : lack_of_header(sample);
+    }
+    error = take_header(header, &sample->rows[0]);
+    if (error) {
+        return error;
+    }
+    if (gp_csv_needs_rewriting(dialect)) {
+        sample->source->syntax = &gp_csv_rewritten_syntax;
+    }
+    bool open = options->ragged || options->unite;
+    return gp_csv_describe(sample->source, dialect, &header->listing, open) ? NULL
+                                                                            : no_memory(header);
+}
+
+/* The delimiter and the quote are the format's own, for where the options name none. */
+static const gp_error *open_table(gp_source *source, const gp_parse_options *options,
+                                  const char *candidates, char quote)
+{
+    gp_budget *budget = source->stream->peeked.budget;
+    struct header header = {
+        .options = options,
+        .dialect.quote = (char)(options->quote ? options->quote : quote),
+        .dialect.escape = options->escape,
+        .dialect.comment = options->comment,
+        .dialect.trim = options->trim,
+        .dialect.ragged = options->ragged,
+        .dialect.isa = gp_choose_isa(),
+        .sample = {.source = source, .dialect = &header.dialect},
+        .line.budget = budget,
+        .listing.budget = budget,
+    };
+    char named = '\0';
+    const gp_error *error =
+        options->skip == GP_SKIP_UNSET ? gp_csv_find_sep_line(source->stream, &named) : NULL;
+    header.sample.candidates[0] = (char)(options->delimiter ? options->delimiter : named);
+    if (!header.sample.candidates[0]) {
+        memcpy(header.sample.candidates, candidates, strlen(candidates) + 1);
+    }
+    gp_sample_assume(&header.sample, GP_ALL_CANDIDATES, true);
+    gp_window_init(&header.window, budget);
+    source->syntax = &gp_csv_syntax;
+    error = error ? error : gp_skip_lines(source, named != '\0');
+    error = error ? error : read_header(&header);
+    gp_window_free(&header.window);
+    gp_buffer_free(&header.line);
+    gp_buffer_free(&header.listing);
+
+    /* A stream that has failed is the cause of any trouble here. If there was none, its failure is
+     * met again after the rows that came before it. */
+    const gp_error *failure = header.sample.error;
+    bool is_cause = failure && (error || gp_error_code(failure) == ENOMEM);
+    gp_error_unref(is_cause ? error : failure);
+    return is_cause ? failure : error;
 }
 
 const gp_error *gp_csv_open(gp_source *source, const gp_parse_options *options)
 {
-    gp_budget *budget = source->stream->peeked.budget;
-    struct header header = {
-        .source = source,
-        .dialect = {.delimiter = options->delimiter, .quote = '"', .isa = gp_choose_isa()},
-        .text.budget = budget,
-    };
-    gp_window_init(&header.window, budget);
-    source->syntax = &gp_csv_syntax;
-    const gp_error *error = skip_bom(source->stream);
-    if (!error && !options->delimiter) {
-        error = choose_delimiter(&header);
-    }
-    error = error ? error : read_first_row(&header);
-    if (!error && header.cells > 0) {
-        error = check_header(&header);
-        error = error ? error : take_header(&header);
-    }
-    gp_window_free(&header.window);
-    gp_buffer_free(&header.text);
-    return error;
+    return open_table(source, options, ",;\t|", '"');
+}
+
+const gp_error *gp_tsv_open(gp_source *source, const gp_parse_options *options)
+{
+    return open_table(source, options, "\t", GP_CSV_NO_QUOTE);
 }

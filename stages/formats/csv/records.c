@@ -1,7 +1,10 @@
 /* The records of a scanned window. */
 #include "lib/base/text.h"
 #include "lib/genpipe/stage.h"
-#include "stages/formats/csv/scan.h"
+#include "stages/formats/csv/rewrite.h"
+#include "stages/formats/text.h"
+
+#include <stdio.h>
 
 struct csv_records {
     const gp_source *source;
@@ -17,6 +20,12 @@ struct csv_records {
     size_t runs_taken;
     gp_blank_run blanks;
     gp_record blank;
+
+    /* For the rows that need care. */
+    const gp_csv_origin *origin; /* of the next row, if the text was rewritten */
+    gp_record odd;
+    size_t cells; /* of that row */
+    gp_buffer listing;
 };
 
 static gp_value null_cell(const gp_record *record, size_t column)
@@ -24,6 +33,23 @@ static gp_value null_cell(const gp_record *record, size_t column)
     (void)record;
     (void)column;
     return gp_null();
+}
+
+static gp_value padded_cell(const gp_record *record, size_t column)
+{
+    const struct csv_records *f = record->state;
+    return column < f->cells ? gp_row_cell(&f->record.row, column) : gp_null();
+}
+
+bool gp_csv_list_numbered(gp_buffer *listing, size_t from, size_t to)
+{
+    bool listed = true;
+    for (size_t column = from; listed && column < to; column++) {
+        gp_spelling name;
+        (void)snprintf(name.text, sizeof name.text, "c%zu", column + 1);
+        listed = gp_list_name(listing, gp_string(name.text));
+    }
+    return listed;
 }
 
 static void start(struct csv_records *f)
@@ -39,12 +65,10 @@ static void start(struct csv_records *f)
     f->record = f->blank;
     f->record.form = GP_FORM_ROW;
     f->record.row_is_source = true;
-    f->record.row = (gp_row){
-        .text = window->text,
-        .scratch = window->findings & GP_CSV_DOUBLED_QUOTES ? window->scratch.data : NULL,
-        .delimiter = dialect->delimiter,
-        .quote = dialect->quote,
-    };
+    f->origin = gp_csv_needs_rewriting(dialect) ? gp_csv_origins(window) : NULL;
+    f->record.row =
+        gp_csv_row_of(dialect, f->origin ? window->rewritten.data : window->text,
+                      window->findings & GP_CSV_DOUBLED_QUOTES ? window->scratch.data : NULL);
     f->next = gp_csv_bounds(window);
     f->last = gp_csv_last_bound(window);
     f->quoted_line_end = (const uint32_t *)(void *)window->extra.data;
@@ -80,77 +104,136 @@ GP_HOT_INLINE void unmark_empty_record(const struct csv_records *f, uint32_t *bo
     }
 }
 
-static uint64_t line_ends_in(const char *text, size_t length)
+static void reject_bad_quote(gp_gen *g, const struct csv_records *f, const gp_csv_origin *origin,
+                             gp_value shown)
 {
-    uint64_t count = 0;
-    for (size_t i = 0; i < length; i++) {
-        count += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'));
-    }
-    return count;
+    gp_record bad = f->odd;
+    bad.line += origin->bad_line;
+    gp_reject(g, &bad, "cell %zu has %s: %s (a quote inside quotes is written twice)",
+              origin->bad_cell + 1, gp_csv_quote_fault(f->source->dialect),
+              gp_excerpt_of(shown).text);
 }
 
-/* Rejects the row if anything is wrong with it. True if the row is good; else see gp_live. */
-static bool check_row(gp_gen *g, const struct csv_records *f, size_t cells, gp_value text)
+/* Rejects the row if anything is wrong with its text. True if it is good; else see gp_live. */
+static bool check_text(gp_gen *g, const struct csv_records *f, gp_csv_origin origin)
 {
     const gp_row *row = &f->record.row;
     unsigned findings = f->window->findings;
-    gp_record bad = f->blank;
-    bad.line = f->record.line;
-    bad.source = text;
+    gp_value text = origin.text;
+    gp_value shown = text;
     if (text.length > f->source->max_record) {
-        return gp_raise(g, gp_record_too_long(f->source, bad.line, false));
+        return gp_raise(g, gp_record_too_long(f->source, f->odd.line, false));
     }
-    size_t column =
-        findings & GP_CSV_TEXT_AFTER_QUOTE ? gp_csv_find_bad_quote(row, cells) : GP_NOT_FOUND;
+    if (findings & GP_CSV_TEXT_AFTER_QUOTE) {
+        origin.bad_cell = gp_csv_find_bad_quote(row, f->cells);
+        if (origin.bad_cell != GP_NOT_FOUND) {
+            shown = gp_row_span(row, origin.bad_cell, 1);
+            origin.bad_line = gp_count_line_ends(text.text, (size_t)(shown.text - text.text));
+        }
+    }
+    if (origin.bad_cell != GP_NOT_FOUND) {
+        reject_bad_quote(g, f, &origin, shown);
+        return false;
+    }
     size_t valid =
         findings & GP_CSV_NOT_UTF8 ? gp_utf8_prefix(text.text, text.length) : text.length;
-    if (column != GP_NOT_FOUND) {
-        gp_value cell = gp_row_span(row, column, 1);
-        bad.line += line_ends_in(text.text, (size_t)(cell.text - text.text));
-        gp_reject(g, &bad,
-                  "cell %zu has text after its closing quote: %s (a quote inside quotes is "
-                  "written twice)",
-                  column + 1, gp_excerpt_of(cell).text);
-    } else if (valid < text.length) {
-        bad.line += line_ends_in(text.text, valid);
-        gp_reject(g, &bad,
-                  "byte 0x%02X is not UTF-8 (name the encoding, as in parse --encoding "
-                  "windows-1252)",
-                  (unsigned char)text.text[valid]);
-    } else if (cells != f->columns) {
-        gp_reject(g, &bad,
-                  "the row has %zu cell%s but the header has %zu (to take such rows: parse "
-                  "--ragged)",
-                  cells, cells == 1 ? "" : "s", f->columns);
-    } else {
+    if (valid < text.length) {
+        gp_reject_bad_byte(g, &f->odd, valid);
+    }
+    return valid == text.length;
+}
+
+/* The header's names, and then numbered ones. */
+static bool widen(gp_gen *g, struct csv_records *f)
+{
+    gp_value names = f->source->schema->listing;
+    if (f->cells > GP_MAX_COLUMNS) {
+        gp_place place = {f->odd.file, f->odd.line, "parse"};
+        return gp_raise(
+            g, gp_error_new(GP_EDATA, place, "the row has more than %d columns", GP_MAX_COLUMNS));
+    }
+    if (!f->listing.data && !gp_keep_buffer(g, &f->listing)) {
+        return false;
+    }
+    f->listing.length = 0;
+    bool listed = gp_buffer_append(&f->listing, names.text, names.length) &&
+                  gp_csv_list_numbered(&f->listing, f->columns, f->cells);
+    f->odd.schema =
+        listed ? gp_shape_of(&f->window->shapes, f->listing.data, f->listing.length) : NULL;
+    return f->odd.schema || gp_fail_memory(g);
+}
+
+/* For a row that does not have the header's width. False if it is no record; then see gp_live. */
+static bool fit_width(gp_gen *g, struct csv_records *f)
+{
+    const gp_csv_dialect *dialect = f->source->dialect;
+    if (dialect->spare_cell && f->cells == f->columns + 1 &&
+        gp_trimmed(gp_row_span(&f->record.row, f->columns, 1)).length == 0) {
         return true;
     }
-    return false;
+    if (!dialect->ragged) {
+        gp_value text = f->odd.source;
+        bool may_be_csv = dialect->quote == GP_CSV_NO_QUOTE && memchr(text.text, '"', text.length);
+        gp_reject(g, &f->odd, "the row has %zu cell%s but the header has %zu (%s)", f->cells,
+                  f->cells == 1 ? "" : "s", f->columns,
+                  may_be_csv ? "if quotes enclose its cells: parse csv --delimiter tab"
+                             : "to take such rows: parse --ragged");
+        return false;
+    }
+    if (f->cells > f->columns) {
+        return widen(g, f);
+    }
+    f->odd.form = GP_FORM_CUSTOM;
+    f->odd.cell = padded_cell;
+    f->odd.state = f;
+    return true;
+}
+
+/* An empty row may have been left by an earlier block, so its source text is made anew. */
+static const gp_record *blank_at(gp_gen *g, struct csv_records *f, uint64_t line)
+{
+    if (f->blank.source.kind == GP_NULL) {
+        char *delimiters = gp_alloc(g, f->columns, 1);
+        if (!delimiters) {
+            return NULL;
+        }
+        memset(delimiters, f->record.row.delimiter, f->columns - 1);
+        f->blank.source = gp_span(GP_TEXT, delimiters, f->columns - 1);
+    }
+    f->blank.line = line;
+    return &f->blank;
 }
 
 /* The next row of a window that needs a closer look, or NULL if it is not a record. */
 static const gp_record *take_row_carefully(gp_gen *g, struct csv_records *f)
 {
-    size_t cells = gp_csv_row_width(f->record.row.text, f->next);
-    uint32_t *bounds = take_row(f, cells);
-    gp_value text = gp_row_span(&f->record.row, 0, cells);
-    gp_csv_row_kind kind = gp_csv_kind_of_row(text, cells, f->columns);
+    f->cells = gp_csv_row_width(f->record.row.text, f->next);
+    uint32_t *bounds = take_row(f, f->cells);
+    gp_value text = gp_row_span(&f->record.row, 0, f->cells);
+    gp_csv_origin origin =
+        f->origin ? *f->origin++ : (gp_csv_origin){.text = text, .bad_cell = GP_NOT_FOUND};
+    gp_csv_row_kind kind = gp_csv_kind_of_row(text, f->cells, f->columns);
     f->count += kind != GP_CSV_NO_ROW;
-    if (kind == GP_CSV_EMPTY_ROW) {
-        f->blank.line = f->record.line;
-        return &f->blank;
+    if (kind != GP_CSV_FILLED_ROW) {
+        return kind == GP_CSV_EMPTY_ROW ? blank_at(g, f, f->record.line) : NULL;
     }
-    if (kind == GP_CSV_NO_ROW || !check_row(g, f, cells, text)) {
+    f->odd = f->record;
+    f->odd.source = origin.text;
+    f->odd.row_is_source = false;
+    if (!check_text(g, f, origin) || (f->cells != f->columns && !fit_width(g, f))) {
         return NULL;
     }
-    unmark_empty_record(f, bounds);
-    return &f->record;
+    if (f->cells == f->columns) {
+        unmark_empty_record(f, bounds);
+    }
+    return &f->odd;
 }
 
 static bool needs_care(const struct csv_records *f)
 {
     unsigned faults = GP_CSV_TEXT_AFTER_QUOTE | GP_CSV_NOT_UTF8 | GP_CSV_IRREGULAR;
-    return (f->window->findings & faults) || f->window->consumed > f->source->max_record;
+    return (f->window->findings & faults) || f->origin ||
+           f->window->consumed > f->source->max_record;
 }
 
 /* With one column, a line of spaces has the right width and is still no record. */
@@ -160,7 +243,7 @@ GP_HOT_INLINE bool may_be_blank(const struct csv_records *f)
 }
 
 /* Moves `blank` to the next empty row that earlier windows have left to this one, if any. */
-static bool take_earlier_blank(struct csv_records *f)
+static bool take_earlier_blank(gp_gen *g, struct csv_records *f)
 {
     const gp_buffer *runs = &f->window->blanks_before;
     if (f->blanks.count == 0) {
@@ -170,18 +253,18 @@ static bool take_earlier_blank(struct csv_records *f)
         f->blanks = gp_blank_runs(runs)[f->runs_taken++];
     }
     f->blanks.count--;
-    f->blank.line = f->blanks.line++;
     f->count++;
-    return true;
+    return blank_at(g, f, f->blanks.line++) != NULL;
 }
 
 GP_GENERATOR(csv_records, struct csv_records, g, f)
 {
     GP_BEGIN(g);
     start(f);
-    while (take_earlier_blank(f)) {
+    while (take_earlier_blank(g, f)) {
         GP_YIELD(g, gp_record_value(&f->blank));
     }
+    GP_REQUIRE(g, gp_live(g));
     while (f->next < f->last) {
         if (!needs_care(f)) {
             while (f->next < f->last && !may_be_blank(f)) {

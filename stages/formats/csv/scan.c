@@ -234,5 +234,5 @@ const gp_syntax gp_csv_syntax = {
     .guess_start = guess_start,
     .scan = scan,
     .records = gp_csv_records,
-    .unfinished = "a quote is never closed",
+    .unfinished = GP_CSV_UNFINISHED,
 };

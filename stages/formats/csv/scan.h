@@ -6,9 +6,20 @@
 #include "lib/io/source.h"
 #include "lib/simd/isa.h"
 
+/* A line end is never taken for anything else, so these two match nothing. */
+#define GP_CSV_NO_QUOTE '\n'
+#define GP_CSV_NO_DELIMITER '\r'
+
+#define GP_CSV_UNFINISHED "a quote is never closed"
+
 typedef struct gp_csv_dialect {
     char delimiter;
     char quote;
+    char escape;  /* or 0 */
+    char comment; /* or 0 */
+    bool trim;
+    bool ragged;
+    bool spare_cell; /* a row may end with one empty cell too many */
     gp_isa isa;
 } gp_csv_dialect;
 
@@ -83,6 +94,31 @@ gp_csv_row_kind gp_csv_kind_of_row(gp_value text, size_t cells, size_t columns);
 
 /* The first cell of the row that has text after its closing quote, or GP_NOT_FOUND. */
 size_t gp_csv_find_bad_quote(const gp_row *row, size_t cells);
+
+/* What is wrong with a cell whose quotes are, for a message. */
+static inline const char *gp_csv_quote_fault(const gp_csv_dialect *dialect)
+{
+    return dialect->trim ? "a stray quote, or text after its closing quote"
+                         : "text after its closing quote";
+}
+
+/* With no bounds yet. */
+static inline gp_row gp_csv_row_of(const gp_csv_dialect *dialect, const char *text, char *scratch)
+{
+    return (gp_row){
+        .text = text,
+        .scratch = scratch,
+        .delimiter = dialect->delimiter,
+        .quote = dialect->quote,
+    };
+}
+
+/* Lists the names of columns that have none: c1 for column 0. False if memory ran out. */
+bool gp_csv_list_numbered(gp_buffer *listing, size_t from, size_t to);
+
+/* Gives the source its schema and a copy of the dialect. False if memory ran out. */
+bool gp_csv_describe(gp_source *source, const gp_csv_dialect *dialect, const gp_buffer *listing,
+                     bool open);
 
 extern const gp_syntax gp_csv_syntax;
 

@@ -63,7 +63,7 @@ GP_HOT_INLINE void scan_word(gp_csv_scan *scan, struct seen *seen, gp_csv_dialec
     uint64_t returns = gp_equal_mask(bytes, '\r') & live;
     struct masks word = {
         .live = live,
-        .quotes = gp_equal_mask(bytes, dialect.quote) & live,
+        .quotes = gp_equal_mask(bytes, dialect.quote) & live & ~feeds, /* see GP_CSV_NO_QUOTE */
         .breaks = delimiters | feeds | returns,
         .line_ends = returns | (feeds & ~(returns << 1 | scan->after_return)),
     };

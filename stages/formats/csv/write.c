@@ -1,7 +1,7 @@
 /* Writing CSV: LF line ends, and quotes only where they are needed. */
 #include "lib/base/text.h"
 #include "lib/simd/short.h"
-#include "stages/formats/csv/csv.h"
+#include "stages/formats/readers.h"
 
 struct csv_writer {
     char delimiter;

@@ -1,0 +1,44 @@
+/* Dialects that the scanner does not know (padding, escapes, comments) are first rewritten as plain
+ * CSV, row for row and line for line. */
+#ifndef GP_CSV_REWRITE_H
+#define GP_CSV_REWRITE_H
+
+#include "stages/formats/csv/scan.h"
+
+static inline bool gp_csv_needs_rewriting(const gp_csv_dialect *dialect)
+{
+    return dialect->trim || dialect->escape || dialect->comment;
+}
+
+/* Where a rewritten row came from. A row with a misplaced quote is rewritten as a stand-in. */
+typedef struct gp_csv_origin {
+    gp_value text;
+    size_t bad_cell;   /* GP_NOT_FOUND in a good row */
+    uint64_t bad_line; /* where that cell starts, counted from the row's first line */
+} gp_csv_origin;
+
+static inline const gp_csv_origin *gp_csv_origins(const gp_window *window)
+{
+    return (const gp_csv_origin *)(const void *)window->origins.data;
+}
+
+/* Fills the window's `rewritten` and `origins` from its whole rows, and sets `consumed` and
+ * `lines_to_open`. False if memory ran out. */
+bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_window *window);
+
+extern const gp_syntax gp_csv_rewritten_syntax;
+
+/* What has become of a row after one more of its lines. */
+typedef enum gp_csv_outcome {
+    GP_CSV_ROW_ENDED,
+    GP_CSV_ROW_GOES_ON,
+    GP_CSV_ROW_IS_BAD,
+    GP_CSV_NO_MEMORY
+} gp_csv_outcome;
+
+/* A fiber around libcsv, which must end on the thread that starts it. After its first item, send
+ * it a line with its end: it yields the cells which that completes, and then an outcome as an
+ * integer, which is where it takes the next line. */
+gp_gen *gp_csv_padded_cells(const gp_csv_dialect *dialect, gp_budget *budget);
+
+#endif

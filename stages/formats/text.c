@@ -1,0 +1,114 @@
+#include "stages/formats/text.h"
+
+#include "lib/genpipe/stage.h"
+
+/* It waits for another byte only while all so far have matched. */
+static const gp_error *starts_with(gp_stream *stream, gp_value mark, bool *found)
+{
+    *found = false;
+    for (size_t i = 0; i < mark.length; i++) {
+        const gp_error *error = i < stream->unread.length ? NULL : gp_stream_peek(stream, i + 1);
+        if (error || i >= stream->unread.length || stream->unread.text[i] != mark.text[i]) {
+            return error;
+        }
+    }
+    *found = true;
+    return NULL;
+}
+
+const gp_error *gp_skip_bom(gp_stream *stream)
+{
+    static const struct {
+        const char *bytes;
+        size_t length;
+        const char *encoding; /* NULL for UTF-8 */
+    } marks[] = {
+        {"\xEF\xBB\xBF", 3, NULL}, {"\xFF\xFE\0\0", 4, "utf-32"}, {"\0\0\xFE\xFF", 4, "utf-32"},
+        {"\xFF\xFE", 2, "utf-16"}, {"\xFE\xFF", 2, "utf-16"},
+    };
+    for (size_t i = 0; i < GP_COUNT(marks); i++) {
+        bool found;
+        const gp_error *error =
+            starts_with(stream, gp_bytes(marks[i].bytes, marks[i].length), &found);
+        if (found && marks[i].encoding) {
+            return gp_error_new(GP_EDATA, (gp_place){stream->name, 1, "parse"},
+                                "the text is not UTF-8, and starts with the mark of another "
+                                "encoding (to read it: parse --encoding %s)",
+                                marks[i].encoding);
+        }
+        if (found) {
+            gp_stream_skip(stream, marks[i].length);
+        }
+        if (found || error) {
+            return error;
+        }
+    }
+    return NULL;
+}
+
+const gp_error *gp_skip_lines(gp_source *source, uint64_t count)
+{
+    gp_stream *stream = source->stream;
+    while (count > 0) {
+        gp_value text = stream->unread;
+        size_t length = gp_line_length(text.text, text.length, gp_stream_ended(stream));
+        if (length != GP_NOT_FOUND) {
+            gp_stream_skip(stream, length);
+            source->first_line++;
+            count--;
+        } else if (gp_stream_ended(stream)) {
+            gp_stream_skip(stream, text.length);
+            break;
+        } else {
+            /* The last byte may be half a line end. */
+            gp_stream_skip(stream, text.length > 0 ? text.length - 1 : 0);
+            const gp_error *error = gp_stream_peek(stream, stream->unread.length + 1);
+            if (error) {
+                return error;
+            }
+        }
+    }
+    return NULL;
+}
+
+uint64_t gp_count_line_ends(const char *text, size_t length)
+{
+    uint64_t count = length > 0 && gp_is_line_end(text[0]);
+    for (size_t i = 1; i < length; i++) {
+        count += (uint64_t)((text[i] == '\r') | ((text[i] == '\n') & (text[i - 1] != '\r')));
+    }
+    return count;
+}
+
+size_t gp_line_length(const char *text, size_t length, bool complete)
+{
+    size_t at = 0;
+    for (; at + sizeof(gp_sixteen) <= length; at += sizeof(gp_sixteen)) {
+        gp_sixteen bytes = gp_load_sixteen(text + at);
+        if (gp_sixteen_mask((bytes == '\n') | (bytes == '\r')) != 0) {
+            break;
+        }
+    }
+    while (at < length && !gp_is_line_end(text[at])) {
+        at++;
+    }
+    if (at + 1 < length) {
+        return at + 1 + (text[at] == '\r' && text[at + 1] == '\n');
+    }
+    return at < length && (complete || text[at] == '\n') ? length : GP_NOT_FOUND;
+}
+
+size_t gp_guess_next_line(const gp_source *source, gp_window *window)
+{
+    (void)source;
+    return gp_line_length(window->text, window->length, false);
+}
+
+void gp_reject_bad_byte(gp_gen *g, const gp_record *record, size_t valid)
+{
+    gp_record bad = *record;
+    bad.line += gp_count_line_ends(bad.source.text, valid);
+    gp_reject(g, &bad,
+              "byte 0x%02X is not UTF-8 (name the encoding, as in parse --encoding windows-1252)",
+              (unsigned char)bad.source.text[valid]);
+}

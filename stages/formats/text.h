@@ -1,0 +1,29 @@
+/* What the readers of all formats share: from a stream's bytes to lines of UTF-8. */
+#ifndef GP_FORMATS_TEXT_H
+#define GP_FORMATS_TEXT_H
+
+#include "lib/io/source.h"
+
+/* Whether iconv can turn that encoding into UTF-8, with nothing lost. */
+bool gp_is_encoding(const char *name);
+
+/* Has an unread stream yield UTF-8. The name is borrowed. False if memory ran out. */
+bool gp_transcode(gp_stream *stream, const char *encoding);
+
+/* These two return an error that the caller owns, or NULL. */
+const gp_error *gp_skip_bom(gp_stream *stream);
+const gp_error *gp_skip_lines(gp_source *source, uint64_t count);
+
+/* LF, CRLF and CR count as one each. */
+uint64_t gp_count_line_ends(const char *text, size_t length);
+
+/* The length of the first line with its end, or GP_NOT_FOUND if it may go on. */
+size_t gp_line_length(const char *text, size_t length, bool complete);
+
+/* A `guess_start` for records that are mostly single lines. */
+size_t gp_guess_next_line(const gp_source *source, gp_window *window);
+
+/* Rejects a record, of whose source only so many bytes are UTF-8. */
+void gp_reject_bad_byte(gp_gen *g, const gp_record *record, size_t valid);
+
+#endif
