@@ -1,6 +1,7 @@
 # A new suite is a file in unit/ and a line here. Files in cases/ are found by name.
 unit_suites = \
 	%D%/unit/codecs.c \
+	%D%/unit/compose.c \
 	%D%/unit/dates.c \
 	%D%/unit/delegation.c \
 	%D%/unit/demand.c \
@@ -8,6 +9,7 @@ unit_suites = \
 	%D%/unit/examples.c \
 	%D%/unit/expressions.c \
 	%D%/unit/gzip.c \
+	%D%/unit/no_memory.c \
 	%D%/unit/numbers.c \
 	%D%/unit/packed.c \
 	%D%/unit/scanner.c \
@@ -22,6 +24,7 @@ check_PROGRAMS += %D%/run-units
 	%D%/unit/support.c \
 	%D%/unit/support.h
 %C%_run_units_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-conversion -Wno-pedantic
+%C%_run_units_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 %C%_run_units_LDADD = libcore.la $(CHECK_LIBS)
 
 # CK_RUN_SUITE=NAME runs one suite.
@@ -39,4 +42,4 @@ check-cases: genpipe$(EXEEXT)
 check-local: check-units check-cases
 .PHONY: check-units check-cases
 
-EXTRA_DIST += %D%/cases %D%/run-cases
+EXTRA_DIST += %D%/cases %D%/install.sh %D%/run-cases

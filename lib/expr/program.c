@@ -51,6 +51,9 @@ gp_node *gp_constant_node(gp_program *program, gp_value source, gp_value constan
 
 bool gp_fail_compiling(gp_program *program, const gp_node *node, const char *format, ...)
 {
+    if (!gp_live(program->g)) {
+        return false;
+    }
     va_list arguments;
     va_start(arguments, format);
     program->problem.length = 0;

@@ -8,6 +8,7 @@
 #define HEAP_LIMIT_KIB 8192
 
 struct gp_regex {
+    gp_gen *g;
     gp_buffer pattern;
     pcre2_code *code;
     pcre2_match_data *match;
@@ -40,6 +41,7 @@ gp_regex *gp_regex_new(gp_gen *g)
     if (!regex || !gp_defer(g, release, regex)) {
         return NULL;
     }
+    regex->g = g;
     regex->context = pcre2_match_context_create(NULL);
     if (!regex->context) {
         gp_fail_memory(g);
@@ -53,6 +55,9 @@ gp_regex *gp_regex_new(gp_gen *g)
 
 static bool note_problem(gp_regex *regex, int code)
 {
+    if (code == PCRE2_ERROR_NOMEMORY || code == PCRE2_ERROR_HEAP_FAILED) {
+        gp_fail_memory(regex->g);
+    }
     pcre2_get_error_message(code, regex->problem, sizeof regex->problem);
     return false;
 }

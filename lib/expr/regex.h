@@ -9,7 +9,8 @@ typedef struct gp_regex gp_regex;
 /* An empty regex, freed when g ends. NULL if that has failed g. */
 gp_regex *gp_regex_new(gp_gen *g);
 
-/* Compiles the pattern, unless it is the one already there. If false, see gp_regex_problem. */
+/* Compiles the pattern, unless it is the one already there. If false, see gp_regex_problem;
+ * here and below, running out of memory also fails the generator. */
 bool gp_regex_set(gp_regex *regex, gp_value pattern, bool ignore_case);
 
 /* 1 for a match at or after `from` and 0 for none. -1 means that the pattern ran into a limit,
