@@ -36,8 +36,11 @@ static bool bind_copy(const gp_plan_step *step, gp_gen *g, const gp_schema *sche
 /* Shapes are told apart by their address, so a copy is bound to the schema of the copy before. */
 gp_gen *gp_plan_copy(gp_plan_step *step, gp_gen *input, struct gp_lane *lane)
 {
+    if (!input || !gp_live(input)) {
+        return input;
+    }
     const gp_schema *schema =
-        input && gp_instance_of(input)->schema ? gp_instance_of(input)->schema : step->input_schema;
+        gp_instance_of(input)->schema ? gp_instance_of(input)->schema : step->input_schema;
     gp_gen *g = gp_plan_adopt(step, gp_new(step->stage->generator, step->frame), lane);
     if (g && (!step->stage->setup || step->stage->setup(g, g->frame))) {
         bind_copy(step, g, schema);

@@ -113,7 +113,7 @@ static gp_gen *copy_chain(gp_gen *g, const struct section *f, gp_lane *lane)
     for (size_t i = 0; i < f->step_count; i++) {
         chain = gp_plan_copy(&f->steps[i], chain, lane);
     }
-    return chain && yields_records(f) ? gp_packing(chain) : chain;
+    return !gp_error_of(chain) && yields_records(f) ? gp_packing(chain) : chain;
 }
 
 static bool make_lanes(gp_gen *g, struct section *f, uint64_t wanted)
@@ -128,8 +128,8 @@ static bool make_lanes(gp_gen *g, struct section *f, uint64_t wanted)
         gp_block_init(&lane->block, gp_budget_of(g));
         if (f->step_count > 0) {
             lane->chain = copy_chain(g, f, lane);
-            if (!lane->chain) {
-                return gp_fail_memory(g);
+            if (gp_error_of(lane->chain)) {
+                return gp_raise(g, gp_error_ref(gp_error_of(lane->chain)));
             }
         }
     }
