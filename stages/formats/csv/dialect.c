@@ -205,9 +205,9 @@ static reading find_table_below_notes(gp_sample *sample)
 {
     sample->impatient = !sample->source->stream->regular;
     reading table = find_better_header(sample, 1);
-    bool is_table = table.row > 0 && tally_below(sample, table, GP_SAMPLE_ROWS).other == 0 &&
-                    (sample->rows[table.row].after_gap || width_of(sample, table) > 2) &&
-                    sample->count - table.row > table.row;
+    tally rows = table.row > 0 ? tally_below(sample, table, GP_SAMPLE_ROWS) : (tally){0};
+    bool is_table = rows.matching >= table.row + 2 * rows.other && table.row > 0 &&
+                    (sample->rows[table.row].after_gap || width_of(sample, table) > 2);
     sample->impatient = false;
     return is_table ? table : (reading){0};
 }
