@@ -12,7 +12,7 @@ void gp_window_init(gp_window *window, gp_budget *budget)
         .extra.budget = budget,
         .scratch.budget = budget,
         .rewritten.budget = budget,
-        .origins.budget = budget,
+        .faults.budget = budget,
         .blanks_after.budget = budget,
         .blanks_before.budget = budget,
     };
@@ -24,7 +24,7 @@ void gp_window_free(gp_window *window)
     gp_buffer_free(&window->extra);
     gp_buffer_free(&window->scratch);
     gp_buffer_free(&window->rewritten);
-    gp_buffer_free(&window->origins);
+    gp_buffer_free(&window->faults);
     gp_buffer_free(&window->blanks_after);
     gp_buffer_free(&window->blanks_before);
     gp_shapes_free(&window->shapes);
@@ -64,7 +64,7 @@ static void forget(gp_window *window)
     gp_buffer_clear(&window->extra);
     gp_buffer_clear(&window->scratch);
     gp_buffer_clear(&window->rewritten);
-    gp_buffer_clear(&window->origins);
+    gp_buffer_clear(&window->faults);
 }
 
 void gp_block_shrink(gp_block *block)

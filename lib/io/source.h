@@ -66,7 +66,7 @@ typedef struct gp_window {
     gp_buffer extra;
     gp_buffer scratch;
     gp_buffer rewritten;
-    gp_buffer origins;
+    gp_buffer faults;
     gp_shapes shapes;
     unsigned findings;
 } gp_window;

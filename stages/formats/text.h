@@ -20,6 +20,13 @@ uint64_t gp_count_line_ends(const char *text, size_t length);
 /* The length of the first line with its end, or GP_NOT_FOUND if it may go on. */
 size_t gp_line_length(const char *text, size_t length, bool complete);
 
+/* For text that ends with one. */
+static inline gp_value gp_without_line_end(gp_value text)
+{
+    bool is_pair = text.length >= 2 && memcmp(text.text + text.length - 2, "\r\n", 2) == 0;
+    return gp_span(GP_TEXT, text.text, text.length - 1 - is_pair);
+}
+
 /* A `guess_start` for records that are mostly single lines. */
 size_t gp_guess_next_line(const gp_source *source, gp_window *window);
 

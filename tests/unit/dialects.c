@@ -123,7 +123,7 @@ static table random_table(void)
     static const char quotes[] = {'"', '"', '\'', '\0'};
     static const char delimiters[] = {',', ';', '\t', '|'};
     table t = {.quote = RANDOM_ITEM(quotes), .line = 1};
-    t.delimiter = t.quote ? RANDOM_ITEM(delimiters) : '\t';
+    t.delimiter = (char)(t.quote ? RANDOM_ITEM(delimiters) : '\t');
     t.padded = t.quote && random_below(2);
     t.escaped = t.quote && random_below(3) == 0;
     t.commented = random_below(3) == 0;

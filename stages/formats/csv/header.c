@@ -95,8 +95,8 @@ static const gp_error *list_names(struct header *header, gp_value text, gp_place
     gp_row row = gp_csv_row_of(&header->dialect, window->text, window->scratch.data);
     row.bounds = gp_csv_bounds(window);
     size_t width = gp_csv_row_width(row.text, row.bounds);
-    size_t bad = window->origins.length > 0 ? gp_csv_origins(window)->bad_cell
-                                            : gp_csv_find_bad_quote(&row, width);
+    const gp_csv_fault *fault = gp_csv_faults(window);
+    size_t bad = fault && fault->row_start == 0 ? fault->cell : gp_csv_find_bad_quote(&row, width);
     if (bad != GP_NOT_FOUND) {
         return gp_error_new(GP_EDATA, place, "name %zu of the header has %s", bad + 1,
                             gp_csv_quote_fault(&header->dialect));

@@ -22,7 +22,8 @@ struct csv_records {
     gp_record blank;
 
     /* For the rows that need care. */
-    const gp_csv_origin *origin; /* of the next row, if the text was rewritten */
+    const gp_csv_fault *fault; /* the next one; NULL unless the text was rewritten */
+    size_t source_start;       /* of the next row, before it was rewritten */
     gp_record odd;
     size_t cells; /* of that row */
     gp_buffer listing;
@@ -65,9 +66,9 @@ static void start(struct csv_records *f)
     f->record = f->blank;
     f->record.form = GP_FORM_ROW;
     f->record.row_is_source = true;
-    f->origin = gp_csv_needs_rewriting(dialect) ? gp_csv_origins(window) : NULL;
+    f->fault = gp_csv_needs_rewriting(dialect) ? gp_csv_faults(window) : NULL;
     f->record.row =
-        gp_csv_row_of(dialect, f->origin ? window->rewritten.data : window->text,
+        gp_csv_row_of(dialect, f->fault ? window->rewritten.data : window->text,
                       window->findings & GP_CSV_DOUBLED_QUOTES ? window->scratch.data : NULL);
     f->next = gp_csv_bounds(window);
     f->last = gp_csv_last_bound(window);
@@ -104,36 +105,48 @@ GP_HOT_INLINE void unmark_empty_record(const struct csv_records *f, uint32_t *bo
     }
 }
 
-static void reject_bad_quote(gp_gen *g, const struct csv_records *f, const gp_csv_origin *origin,
+/* A rewritten row has as many lines as its source. */
+static gp_value take_source(struct csv_records *f)
+{
+    const gp_window *window = f->window;
+    size_t start = f->source_start;
+    for (uint64_t line = f->record.line; line < f->next_line; line++) {
+        f->source_start += gp_line_length(window->text + f->source_start,
+                                          window->consumed - f->source_start, true);
+    }
+    return gp_without_line_end(gp_bytes(window->text + start, f->source_start - start));
+}
+
+/* Returns false. The cell starts so many lines into the row. */
+static bool reject_bad_quote(gp_gen *g, const struct csv_records *f, size_t cell, uint64_t lines,
                              gp_value shown)
 {
     gp_record bad = f->odd;
-    bad.line += origin->bad_line;
-    gp_reject(g, &bad, "cell %zu has %s: %s (a quote inside quotes is written twice)",
-              origin->bad_cell + 1, gp_csv_quote_fault(f->source->dialect),
-              gp_excerpt_of(shown).text);
+    bad.line += lines;
+    gp_reject(g, &bad, "cell %zu has %s: %s (a quote inside quotes is written twice)", cell + 1,
+              gp_csv_quote_fault(f->source->dialect), gp_excerpt_of(shown).text);
+    return false;
 }
 
 /* Rejects the row if anything is wrong with its text. True if it is good; else see gp_live. */
-static bool check_text(gp_gen *g, const struct csv_records *f, gp_csv_origin origin)
+static bool check_text(gp_gen *g, struct csv_records *f)
 {
     const gp_row *row = &f->record.row;
     unsigned findings = f->window->findings;
-    gp_value text = origin.text;
-    gp_value shown = text;
+    gp_value text = f->odd.source;
     if (text.length > f->source->max_record) {
         return gp_raise(g, gp_record_too_long(f->source, f->odd.line, false));
     }
-    if (findings & GP_CSV_TEXT_AFTER_QUOTE) {
-        origin.bad_cell = gp_csv_find_bad_quote(row, f->cells);
-        if (origin.bad_cell != GP_NOT_FOUND) {
-            shown = gp_row_span(row, origin.bad_cell, 1);
-            origin.bad_line = gp_count_line_ends(text.text, (size_t)(shown.text - text.text));
-        }
+    if (f->fault && f->fault->row_start == (size_t)(text.text - f->window->text)) {
+        const gp_csv_fault *fault = f->fault++;
+        return reject_bad_quote(g, f, fault->cell, fault->line, text);
     }
-    if (origin.bad_cell != GP_NOT_FOUND) {
-        reject_bad_quote(g, f, &origin, shown);
-        return false;
+    size_t column =
+        findings & GP_CSV_TEXT_AFTER_QUOTE ? gp_csv_find_bad_quote(row, f->cells) : GP_NOT_FOUND;
+    if (column != GP_NOT_FOUND) {
+        gp_value cell = gp_row_span(row, column, 1);
+        uint64_t lines = gp_count_line_ends(text.text, (size_t)(cell.text - text.text));
+        return reject_bad_quote(g, f, column, lines, cell);
     }
     size_t valid =
         findings & GP_CSV_NOT_UTF8 ? gp_utf8_prefix(text.text, text.length) : text.length;
@@ -210,17 +223,16 @@ static const gp_record *take_row_carefully(gp_gen *g, struct csv_records *f)
     f->cells = gp_csv_row_width(f->record.row.text, f->next);
     uint32_t *bounds = take_row(f, f->cells);
     gp_value text = gp_row_span(&f->record.row, 0, f->cells);
-    gp_csv_origin origin =
-        f->origin ? *f->origin++ : (gp_csv_origin){.text = text, .bad_cell = GP_NOT_FOUND};
+    gp_value source = f->fault ? take_source(f) : text;
     gp_csv_row_kind kind = gp_csv_kind_of_row(text, f->cells, f->columns);
     f->count += kind != GP_CSV_NO_ROW;
     if (kind != GP_CSV_FILLED_ROW) {
         return kind == GP_CSV_EMPTY_ROW ? blank_at(g, f, f->record.line) : NULL;
     }
     f->odd = f->record;
-    f->odd.source = origin.text;
+    f->odd.source = source;
     f->odd.row_is_source = false;
-    if (!check_text(g, f, origin) || (f->cells != f->columns && !fit_width(g, f))) {
+    if (!check_text(g, f) || (f->cells != f->columns && !fit_width(g, f))) {
         return NULL;
     }
     if (f->cells == f->columns) {
@@ -232,7 +244,7 @@ static const gp_record *take_row_carefully(gp_gen *g, struct csv_records *f)
 static bool needs_care(const struct csv_records *f)
 {
     unsigned faults = GP_CSV_TEXT_AFTER_QUOTE | GP_CSV_NOT_UTF8 | GP_CSV_IRREGULAR;
-    return (f->window->findings & faults) || f->origin ||
+    return (f->window->findings & faults) || f->fault ||
            f->window->consumed > f->source->max_record;
 }
 

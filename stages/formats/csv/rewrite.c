@@ -146,12 +146,6 @@ static gp_csv_outcome split_unpadded(struct rewriter *r, gp_value line)
     }
 }
 
-static gp_value without_line_end(gp_value text)
-{
-    bool is_pair = text.length >= 2 && memcmp(text.text + text.length - 2, "\r\n", 2) == 0;
-    return gp_span(GP_TEXT, text.text, text.length - 1 - is_pair);
-}
-
 static bool holds(gp_value text, char c)
 {
     return c != '\0' && memchr(text.text, c, text.length) != NULL;
@@ -168,7 +162,7 @@ static gp_csv_outcome take_line(struct rewriter *r, gp_value line)
 {
     const gp_csv_dialect *dialect = r->dialect;
     if (r->lines == 0) {
-        gp_value text = without_line_end(line);
+        gp_value text = gp_without_line_end(line);
         if (dialect->comment && line.text[0] == dialect->comment) {
             return put_whole(r, gp_string(" ")); /* unlike an empty line, that is never a cell */
         }
@@ -210,22 +204,16 @@ static gp_csv_outcome take_row(struct rewriter *r, gp_window *window)
         outcome = take_line(r, gp_span(GP_TEXT, window->text + at, length));
         at += length;
     }
-    gp_csv_origin origin = {
-        .text = without_line_end(gp_bytes(window->text + window->consumed, at - window->consumed)),
-        .bad_cell = outcome == GP_CSV_ROW_IS_BAD ? r->cells : GP_NOT_FOUND,
-        .bad_line = r->cell_line,
-    };
+    gp_csv_fault fault = {(uint32_t)window->consumed, (uint32_t)r->cells, (uint32_t)r->cell_line};
     window->consumed = at;
     if (outcome == GP_CSV_ROW_ENDED) {
         gp_buffer_end(r->out)[-1] = '\n';
-    } else {
-        r->out->length = start;
-        if (outcome == GP_CSV_NO_MEMORY || !put_stand_in(r)) {
-            return GP_CSV_NO_MEMORY;
-        }
+        return outcome;
     }
-    return gp_buffer_append(&window->origins, &origin, sizeof origin) ? GP_CSV_ROW_ENDED
-                                                                      : GP_CSV_NO_MEMORY;
+    r->out->length = start;
+    bool noted = outcome == GP_CSV_ROW_IS_BAD && put_stand_in(r) &&
+                 gp_buffer_append(&window->faults, &fault, sizeof fault);
+    return noted ? GP_CSV_ROW_ENDED : GP_CSV_NO_MEMORY;
 }
 
 bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_window *window)
@@ -233,7 +221,7 @@ bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_window *window)
     gp_budget *budget = window->rewritten.budget;
     struct rewriter r = {.dialect = dialect, .out = &window->rewritten, .unescaped.budget = budget};
     window->rewritten.length = 0;
-    window->origins.length = 0;
+    window->faults.length = 0;
     window->consumed = 0;
     bool started = gp_buffer_reserve(r.out, 0);
     if (started && dialect->trim && dialect->quote != GP_CSV_NO_QUOTE) {
@@ -247,7 +235,8 @@ bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_window *window)
     window->lines_to_open = r.cell_line;
     gp_unref(r.padded_cells);
     gp_buffer_free(&r.unescaped);
-    return outcome != GP_CSV_NO_MEMORY;
+    const gp_csv_fault end = {.row_start = UINT32_MAX};
+    return outcome != GP_CSV_NO_MEMORY && gp_buffer_append(&window->faults, &end, sizeof end);
 }
 
 /* The scanner is shown the rewritten text, and the blocks go on seeing the input. */

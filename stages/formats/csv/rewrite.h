@@ -10,19 +10,19 @@ static inline bool gp_csv_needs_rewriting(const gp_csv_dialect *dialect)
     return dialect->trim || dialect->escape || dialect->comment;
 }
 
-/* Where a rewritten row came from. A row with a misplaced quote is rewritten as a stand-in. */
-typedef struct gp_csv_origin {
-    gp_value text;
-    size_t bad_cell;   /* GP_NOT_FOUND in a good row */
-    uint64_t bad_line; /* where that cell starts, counted from the row's first line */
-} gp_csv_origin;
+/* A row with a misplaced quote. It is rewritten as a stand-in. */
+typedef struct gp_csv_fault {
+    uint32_t row_start; /* in the window's own text; UINT32_MAX ends the list */
+    uint32_t cell;
+    uint32_t line; /* where that cell starts, counted from the row's first */
+} gp_csv_fault;
 
-static inline const gp_csv_origin *gp_csv_origins(const gp_window *window)
+static inline const gp_csv_fault *gp_csv_faults(const gp_window *window)
 {
-    return (const gp_csv_origin *)(const void *)window->origins.data;
+    return (const gp_csv_fault *)(const void *)window->faults.data;
 }
 
-/* Fills the window's `rewritten` and `origins` from its whole rows, and sets `consumed` and
+/* Fills the window's `rewritten` and `faults` from its whole rows, and sets `consumed` and
  * `lines_to_open`. False if memory ran out. */
 bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_window *window);
 
