@@ -59,6 +59,12 @@ core_sources += \
 	%D%/io/stream.h
 
 core_sources += \
+	%D%/json/check.c \
+	%D%/json/check.h \
+	%D%/json/json.c \
+	%D%/json/json.h
+
+core_sources += \
 	%D%/pipeline/batch.c \
 	%D%/pipeline/batch.h \
 	%D%/pipeline/build.c \
@@ -128,7 +134,7 @@ core_sources += \
 	%D%/value/print.c \
 	%D%/value/value.c
 
-kernel_sources += %D%/simd/utf8_kernel.c
+kernel_sources += %D%/json/check_kernel.c %D%/simd/utf8_kernel.c
 
 core_sources += %D%/gen/switch.S
 

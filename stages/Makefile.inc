@@ -38,6 +38,14 @@ core_sources += \
 	%D%/formats/csv/write.c
 
 core_sources += \
+	%D%/formats/json/flatten.c \
+	%D%/formats/json/flatten.h \
+	%D%/formats/json/open.c \
+	%D%/formats/json/records.c \
+	%D%/formats/json/scan.c \
+	%D%/formats/json/scan.h
+
+core_sources += \
 	%D%/formats/format.c \
 	%D%/formats/format.h \
 	%D%/formats/formats.c \

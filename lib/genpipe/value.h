@@ -19,8 +19,8 @@ typedef enum gp_kind {
     GP_DATE,    /* integer is seconds since 1970 in UTC; gp_value_text prints it */
     GP_TEXT,    /* text: an untyped cell, whose use decides what it is */
     GP_STRING,  /* text: known to be a string, even if it looks like a number */
-    GP_NUMBER,  /* text: a number that keeps its spelling */
-    GP_JSON,    /* text: an array or an object */
+    GP_NUMBER,  /* text: a number that keeps its spelling, which JSON allows */
+    GP_JSON,    /* text: a JSON array or object, with no white space outside strings */
     GP_BYTES,   /* text: any bytes */
     GP_RECORD,  /* record */
     GP_POINTER, /* pointer */

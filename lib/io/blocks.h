@@ -25,7 +25,8 @@ typedef struct gp_block {
     gp_buffer seam_bytes;
     gp_window seam;
     gp_window body;
-    const gp_error *error; /* comes after its records */
+    unsigned guessed_state; /* at the start of `body` */
+    const gp_error *error;  /* comes after its records */
     uint64_t records;
 } gp_block;
 
@@ -53,6 +54,7 @@ typedef struct gp_blocks {
     _Atomic(uint64_t) turn;
     gp_event turn_passed;
     gp_buffer carry;
+    unsigned state; /* at the start of `carry` */
     size_t carry_scanned;
     uint64_t line;
     gp_buffer blanks; /* runs of empty rows that no record has followed yet */

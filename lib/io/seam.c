@@ -91,10 +91,12 @@ static size_t speculate(gp_block *block)
     }
     body->text = block->bytes.data;
     body->length = block->bytes.length;
+    body->state = block->source->first_state;
     size_t start = block->starts_file ? 0 : block->source->syntax->guess_start(block->source, body);
     if (start == GP_NOT_FOUND) {
         return start;
     }
+    block->guessed_state = body->state;
     gp_value rest = gp_bytes(block->bytes.data + start, block->bytes.length - start);
     return scan(block, body, rest, false) ? start : GP_NOT_FOUND;
 }
@@ -130,6 +132,7 @@ static bool hand_over(gp_blocks *blocks, gp_block *block, const gp_window *last)
             return false;
         }
     }
+    blocks->state = last->state;
     blocks->carry_scanned = blocks->carry.length;
     return true;
 }
@@ -144,6 +147,7 @@ static bool scan_seam(gp_blocks *blocks, gp_block *block, size_t from, size_t to
     if (block->ends_file && lacks_line_end && !gp_buffer_put(carry, '\n')) {
         return false;
     }
+    block->seam.state = blocks->state;
     return scan(block, &block->seam, gp_bytes(carry->data, carry->length), complete);
 }
 
@@ -171,7 +175,8 @@ static const gp_window *join(gp_blocks *blocks, gp_block *block, size_t guess)
         if (!scan_seam(blocks, block, 0, guess, true)) {
             return NULL;
         }
-        if (block->seam.consumed == block->seam.length) {
+        if (block->seam.consumed == block->seam.length &&
+            block->seam.state == block->guessed_state) {
             return place(blocks, &block->seam) && place(blocks, &block->body) ? &block->body : NULL;
         }
         joined = guess;
@@ -188,6 +193,7 @@ static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
     const gp_source *source = block->source;
     if (block->starts_file) {
         blocks->line = source->first_line;
+        blocks->state = source->first_state;
         blocks->blanks.length = 0;
     }
     if (can_wait(blocks, block)) {
@@ -206,9 +212,11 @@ static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
     if (blocks->carry.length > source->max_record + 1) {
         return gp_record_too_long(source, blocks->line, true);
     }
-    if (blocks->carry.length > 0 && block->ends_file) {
-        gp_place open_at = {source->stream->name, blocks->line + last->lines_to_open,
-                            blocks->context->stage_name};
+    if ((blocks->carry.length > 0 || blocks->state != 0) && block->ends_file) {
+        uint64_t line = blocks->carry.length > 0
+                            ? blocks->line + last->lines_to_open
+                            : blocks->line - (blocks->line > source->first_line);
+        gp_place open_at = {source->stream->name, line, blocks->context->stage_name};
         return gp_error_new(GP_EDATA, open_at, "%s", source->syntax->unfinished);
     }
     return NULL;

@@ -15,6 +15,7 @@ typedef struct gp_source {
     const gp_schema *schema; /* owned; NULL for an input with nothing in it */
     void *dialect;           /* the syntax's own; passed to free */
     uint64_t first_line;     /* of what follows the header */
+    unsigned first_state;    /* of the first window */
     size_t max_record;
 
     /* Optional. Takes over the records of a window, changes some, and returns what they do. */
@@ -46,6 +47,10 @@ typedef struct gp_window {
     const char *text; /* followed by GP_PADDING readable bytes */
     size_t length;
     bool complete; /* no byte that follows can belong to its last line end */
+
+    /* Where the syntax stands between records: the scan turns that at the start into that after
+     * `consumed`, and a guess sets what it supposes. An input may end only in state 0. */
+    unsigned state;
 
     /* Set by the scan. */
     size_t consumed;        /* the length of the whole records */

@@ -1,5 +1,6 @@
 /* Records that the user owns: built, copied and changed. */
 #include "lib/base/text.h"
+#include "lib/json/check.h"
 #include "lib/record/record.h"
 #include "lib/value/number.h"
 
@@ -79,7 +80,9 @@ bool gp_is_cell(gp_value value)
     case GP_DOUBLE:
         return isfinite(value.real);
     case GP_NUMBER:
-        return gp_to_number(value).kind != GP_INVALID && gp_to_number(value).kind != GP_NULL;
+        return gp_is_json_number(value);
+    case GP_JSON:
+        return gp_is_json_cell(value);
     default:
         return gp_has_text(value) ? gp_utf8_prefix(value.text, value.length) == value.length
                                   : value.kind < GP_TEXT;

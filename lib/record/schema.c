@@ -10,8 +10,11 @@
 
 bool gp_list_name(gp_buffer *listing, gp_value name)
 {
-    return gp_buffer_append(listing, &name.length, sizeof name.length) &&
-           gp_buffer_append(listing, name.text, name.length) && gp_buffer_put(listing, '\0');
+    char *text = gp_list_blank_name(listing, name.length);
+    if (text) {
+        gp_copy_short(text, name.text, name.length);
+    }
+    return text != NULL;
 }
 
 static gp_value next_listed(const char **at)
@@ -65,6 +68,7 @@ const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool o
     for (size_t column = 0; column < width; column++) {
         schema->names[column] = next_listed(&at);
         uint32_t *slot = slot_for(schema, schema->names[column]);
+        schema->has_repeats |= *slot != 0;
         bool can_guess = *slot == 0 && column < UINT8_MAX;
         schema->guesses[gp_look_of(schema->names[column])] = can_guess ? (uint8_t)(column + 1) : 0;
         *slot = *slot != 0 ? *slot | DUPLICATED : (uint32_t)column + 1;
@@ -139,6 +143,12 @@ size_t gp_schema_find_exact(const gp_schema *schema, gp_value name)
         return GP_NO_COLUMN;
     }
     return slot & DUPLICATED ? GP_AMBIGUOUS : slot - 1;
+}
+
+size_t gp_schema_find_first(const gp_schema *schema, gp_value name)
+{
+    uint32_t slot = *slot_for(schema, name);
+    return slot == 0 ? GP_NO_COLUMN : (slot & ~DUPLICATED) - 1;
 }
 
 /* The name in one letter case and normal form. The caller frees its text; null if it has none. */

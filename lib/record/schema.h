@@ -14,6 +14,7 @@
 struct gp_schema {
     atomic_uint references;
     bool open;
+    bool has_repeats; /* some name is there more than once */
     size_t width;
     gp_value listing; /* all the names, as gp_list_name wrote them */
     uint32_t *table;  /* by hash: a column + 1, or 0 */
@@ -22,7 +23,21 @@ struct gp_schema {
     gp_value names[];
 };
 
-/* Appends a name to a listing, from which a schema is made. */
+/* Appends a name to a listing, from which a schema is made. The first leaves its text to be filled
+ * in, and returns where that goes; NULL if memory ran out. */
+GP_HOT_INLINE char *gp_list_blank_name(gp_buffer *listing, size_t length)
+{
+    uint32_t counted = (uint32_t)length;
+    if (counted != length || !gp_buffer_reserve(listing, sizeof counted + length + 1)) {
+        return NULL;
+    }
+    char *text = gp_buffer_end(listing) + sizeof counted;
+    memcpy(text - sizeof counted, &counted, sizeof counted);
+    text[length] = '\0';
+    listing->length += sizeof counted + length + 1;
+    return text;
+}
+
 bool gp_list_name(gp_buffer *listing, gp_value name);
 
 const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool open);
@@ -47,6 +62,9 @@ GP_HOT_INLINE size_t gp_guess_column(const gp_schema *schema, gp_value name)
 /* These return a column, GP_NO_COLUMN or GP_AMBIGUOUS. Only a fixed schema matches loosely. */
 size_t gp_schema_find_exact(const gp_schema *schema, gp_value name);
 size_t gp_schema_find_loose(const gp_schema *schema, gp_value name);
+
+/* The first of the columns with that name, or GP_NO_COLUMN. */
+size_t gp_schema_find_first(const gp_schema *schema, gp_value name);
 
 static inline bool gp_schema_lists(const gp_schema *schema, const char *listing, size_t length)
 {

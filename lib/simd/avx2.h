@@ -33,6 +33,13 @@ GP_HOT_INLINE uint64_t gp_equal_mask(gp_word word, char byte)
         (gp_word){_mm256_cmpeq_epi8(word.low, wanted), _mm256_cmpeq_epi8(word.high, wanted)});
 }
 
+GP_HOT_INLINE uint64_t gp_control_mask(gp_word word)
+{
+    __m256i lift = _mm256_set1_epi8(0x80 - ' ');
+    return ~gp_high_mask(
+        (gp_word){_mm256_adds_epu8(word.low, lift), _mm256_adds_epu8(word.high, lift)});
+}
+
 GP_HOT_INLINE uint32_t gp_lowest_bit(uint64_t mask)
 {
     return (uint32_t)_tzcnt_u64(mask);

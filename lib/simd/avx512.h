@@ -26,6 +26,11 @@ GP_HOT_INLINE uint64_t gp_equal_mask(gp_word word, char byte)
     return _mm512_cmpeq_epi8_mask(word, _mm512_set1_epi8(byte));
 }
 
+GP_HOT_INLINE uint64_t gp_control_mask(gp_word word)
+{
+    return _mm512_cmplt_epu8_mask(word, _mm512_set1_epi8(' '));
+}
+
 GP_HOT_INLINE uint32_t *gp_put_positions(uint32_t *out, uint32_t base, uint64_t mask)
 {
     const __m512i counting = _mm512_set_epi64(

@@ -43,4 +43,12 @@ GP_HOT_INLINE uint64_t gp_equal_mask(gp_word word, char byte)
     return gp_high_mask(word);
 }
 
+GP_HOT_INLINE uint64_t gp_control_mask(gp_word word)
+{
+    for (size_t i = 0; i < GP_COUNT(word.parts); i++) {
+        word.parts[i] &= 0xE0 * GP_EVERY_BYTE;
+    }
+    return gp_equal_mask(word, 0);
+}
+
 #endif

@@ -4,6 +4,7 @@
  *   gp_word  gp_load_word(const char *text)
  *   uint64_t gp_equal_mask(gp_word word, char byte)
  *   uint64_t gp_high_mask(gp_word word)              the bytes that are not ASCII
+ *   uint64_t gp_control_mask(gp_word word)           the bytes below a space
  *
  * and, where it can do better than the versions below, says so with GP_HAS_... */
 #ifndef GP_SIMD_H

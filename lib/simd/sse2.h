@@ -33,4 +33,12 @@ GP_HOT_INLINE uint64_t gp_equal_mask(gp_word word, char byte)
                    _mm_cmpeq_epi8(word.parts[2], wanted), _mm_cmpeq_epi8(word.parts[3], wanted)}});
 }
 
+GP_HOT_INLINE uint64_t gp_control_mask(gp_word word)
+{
+    __m128i lift = _mm_set1_epi8(0x80 - ' ');
+    return ~gp_high_mask(
+        (gp_word){{_mm_adds_epu8(word.parts[0], lift), _mm_adds_epu8(word.parts[1], lift),
+                   _mm_adds_epu8(word.parts[2], lift), _mm_adds_epu8(word.parts[3], lift)}});
+}
+
 #endif

@@ -10,9 +10,21 @@ static const gp_text_format tsv = {
     .open = gp_tsv_open,
 };
 
+static const gp_text_format jsonl = {
+    .name = "jsonl",
+    .extensions = {".jsonl", ".ndjson"},
+    .open = gp_jsonl_open,
+};
+
+static const gp_text_format json = {
+    .name = "json",
+    .extensions = {".json"},
+    .open = gp_json_open,
+};
+
 static const gp_text_format lines = {.name = "lines", .open = gp_lines_open};
 
-static const gp_text_format *const formats[] = {&gp_csv_format, &tsv, &lines};
+static const gp_text_format *const formats[] = {&gp_csv_format, &tsv, &jsonl, &json, &lines};
 
 const gp_text_format *gp_format_named(const char *name)
 {

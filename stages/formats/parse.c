@@ -48,7 +48,12 @@ static const gp_error *open_source(gp_source *source, void *context)
         format = gp_format_of_path(source->stream->name);
     }
     if (!format || !format->open) {
-        format = &gp_csv_format;
+        const char *json;
+        failure = gp_sniff_json(source->stream, &json);
+        if (failure) {
+            return failure;
+        }
+        format = json ? gp_format_named(json) : &gp_csv_format;
     }
     if (!f->blocks.schema) {
         f->first_format = format;
