@@ -93,6 +93,8 @@ core_sources += \
 core_sources += \
 	%D%/record/columns.c \
 	%D%/record/columns.h \
+	%D%/record/keys.c \
+	%D%/record/keys.h \
 	%D%/record/overlay.c \
 	%D%/record/overlay.h \
 	%D%/record/owned.c \
@@ -114,10 +116,19 @@ core_sources += \
 	%D%/simd/sse2.h
 
 core_sources += \
+	%D%/spill/entry.h \
 	%D%/spill/file.c \
 	%D%/spill/file.h \
+	%D%/spill/merge.c \
+	%D%/spill/merge.h \
+	%D%/spill/radix.c \
+	%D%/spill/radix.h \
+	%D%/spill/sorter.c \
+	%D%/spill/sorter.h \
 	%D%/spill/spool.c \
-	%D%/spill/spool.h
+	%D%/spill/spool.h \
+	%D%/spill/table.c \
+	%D%/spill/table.h
 
 core_sources += \
 	%D%/tools/array.c \
@@ -131,6 +142,8 @@ core_sources += \
 	%D%/value/date.h \
 	%D%/value/number.c \
 	%D%/value/number.h \
+	%D%/value/order.c \
+	%D%/value/order.h \
 	%D%/value/print.c \
 	%D%/value/value.c
 

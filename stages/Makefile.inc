@@ -59,7 +59,10 @@ core_sources += \
 	%D%/formats/retouch.c \
 	%D%/formats/retouch.h \
 	%D%/formats/text.c \
-	%D%/formats/text.h
+	%D%/formats/text.h \
+	%D%/ordering/sort.c \
+	%D%/ordering/sort_keys.c \
+	%D%/ordering/sort_keys.h
 
 core_sources += \
 	%D%/records/callbacks.c \

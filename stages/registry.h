@@ -19,6 +19,7 @@
     STAGE(head)                                                                                    \
     STAGE(skip)                                                                                    \
     STAGE(count)                                                                                   \
+    STAGE(sort)                                                                                    \
     STAGE(format)                                                                                  \
     STAGE(compress)                                                                                \
     STAGE(write)

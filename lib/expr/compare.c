@@ -1,6 +1,7 @@
 /* Comparisons. The kind of comparison is chosen at compile time from what is known of the two
  * sides; only two cells have to be looked at first. */
 #include "lib/expr/function.h"
+#include "lib/value/order.h"
 
 static gp_value holds(const gp_node *node, int order)
 {
@@ -90,21 +91,6 @@ static gp_value equals_literal(const gp_node *node, gp_program *program)
     bool same =
         text.length == literal.length && gp_same_short(text.text, literal.text, literal.length);
     return gp_bool(same == (node->variant == GP_EQUAL));
-}
-
-const char *gp_why_not_ordered_as_text(gp_value text)
-{
-    gp_civil civil;
-    if (gp_is_local_number(text)) {
-        return "a local number, which cannot be put in order as text (to read a decimal comma: "
-               "parse --decimal-comma; to order it as text: text(x) or :text)";
-    }
-    gp_date_spelling spelling = gp_parse_date(text, &civil);
-    if (spelling == GP_AMBIGUOUS_DATE || spelling == GP_OTHER_DATE) {
-        return "a date that cannot be put in order as text (to read it: date(x) or "
-               "date(x, \"%d/%m/%Y\"); to order it as text: text(x) or :text)";
-    }
-    return NULL;
 }
 
 static bool forces_text(const gp_node *node)

@@ -62,7 +62,4 @@ bool gp_build_call(gp_program *program, gp_node *node, gp_value name);
 /* Compares two values as two cells are, for a node with two operands and a set of gp_relation. */
 gp_value gp_compare_cells(const gp_node *node, gp_program *program, gp_value a, gp_value b);
 
-/* NULL if the text may be put in order as text, else the rest of a message that says why not. */
-const char *gp_why_not_ordered_as_text(gp_value text);
-
 #endif

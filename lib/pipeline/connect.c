@@ -96,6 +96,9 @@ gp_gen *gp_plan_connect(gp_plan *plan, gp_gen *input, const gp_schema *schema)
     gp_gen *chain = input;
     plan->schema = schema;
     for (size_t i = 0; i < plan->count; i++) {
+        plan->run->shares += plan->steps[i].stage->memory != GP_MEMORY_CONSTANT;
+    }
+    for (size_t i = 0; i < plan->count; i++) {
         gp_plan_step *step = &plan->steps[i];
         if (!gp_live(step->g) || !bind_first_copy(step)) {
             return failed_chain(chain, step->g);

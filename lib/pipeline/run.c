@@ -8,9 +8,15 @@
 #include <inttypes.h>
 #include <search.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* What the budget must have for each thread that starts. */
 #define MEMORY_A_THREAD (8 * GP_MIB)
+
+/* What is kept from the stages for each thread's blocks and their output. */
+#define BUFFERS_A_THREAD (5 * GP_MIB)
+
+#define LEAST_ALLOWANCE (512 * GP_KIB)
 
 static const char *error_policy(size_t index)
 {
@@ -139,7 +145,21 @@ const gp_error *gp_run_start(gp_run_state *run)
     run->threads = gp_min(gp_min(wanted, GP_MAX_THREADS), run->budget.limit / MEMORY_A_THREAD);
     run->pool.most_workers = run->threads - 1;
     run->skips = strcmp(settings->on_error, "skip") == 0;
+    if (getentropy(run->hash_secret, sizeof run->hash_secret) != 0) {
+        return gp_error_system(errno, NULL, "get random bytes");
+    }
     return check_arguments(settings->arguments);
+}
+
+size_t gp_allowance(gp_gen *g)
+{
+    gp_run_state *run = gp_run_of(g);
+    if (run->allowance == 0) {
+        size_t others = atomic_load(&run->budget.used) + run->threads * BUFFERS_A_THREAD;
+        size_t left = run->budget.limit - gp_min(others, run->budget.limit);
+        run->allowance = gp_max(left / gp_max(run->shares, 1), LEAST_ALLOWANCE);
+    }
+    return run->allowance;
 }
 
 static const gp_error *cancellation(gp_run_state *run)

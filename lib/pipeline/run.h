@@ -32,6 +32,9 @@ typedef struct gp_run_state {
     size_t threads;
     bool skips;
     gp_budget budget;
+    size_t shares; /* of the budget: one for each stage that holds more than a record */
+    size_t allowance;
+    unsigned char hash_secret[192];
     gp_pool pool;
     gp_alarm cancel;
 
@@ -81,6 +84,10 @@ void gp_run_hand_over(gp_run_state *run, gp_buffer *bytes, char **data, size_t *
 
 /* A copy of the name that lasts as long as the run, the same for the same text. */
 const char *gp_run_keep_name(gp_run_state *run, const char *name);
+
+/* How many bytes g's stage may hold. All such stages get the same share of what the threads and
+ * the codecs leave. Call it from the body, once the input has been opened. */
+size_t gp_allowance(gp_gen *g);
 
 /* For long loops that read no input: fails g, and returns false, if the run has been cancelled. */
 bool gp_check_run(gp_gen *g, gp_run_state *run);

@@ -52,6 +52,17 @@ bool gp_next_piece(gp_value *list, gp_value *piece)
     return true;
 }
 
+size_t gp_count_pieces(gp_words words)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < words.count; i++) {
+        for (gp_value list = gp_string(words.items[i]), piece; gp_next_piece(&list, &piece);) {
+            count++;
+        }
+    }
+    return count;
+}
+
 static void release(void *resource)
 {
     gp_columns *columns = resource;

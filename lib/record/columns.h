@@ -49,6 +49,9 @@ static inline bool gp_is_picked(const gp_columns *columns, size_t index)
     return columns->picked.data[index];
 }
 
+/* How many comma-separated pieces the words have. */
+size_t gp_count_pieces(gp_words words);
+
 /* Takes the next comma-separated piece off the front of *list; false when none is left. */
 bool gp_next_piece(gp_value *list, gp_value *piece);
 

@@ -2,6 +2,7 @@
 #include "lib/value/number.h"
 
 #include "lib/base/text.h"
+#include "lib/value/order.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -32,24 +33,6 @@ const int64_t gp_powers_of_ten[] = {
     100000000000000000,
     1000000000000000000,
 };
-
-/* A number's text, taken apart: its value is digits * 10^exponent. */
-struct spelling {
-    bool negative;
-    const char *digits; /* from the first that is not zero */
-    const char *point;  /* among the digits, or past them */
-    size_t count;
-    int64_t exponent;
-};
-
-static int digit_at(const struct spelling *number, size_t index)
-{
-    if (index >= number->count) {
-        return 0;
-    }
-    const char *digit = number->digits + index;
-    return digit[digit >= number->point] - '0';
-}
 
 static const char *skip_digits(const char *at, const char *end)
 {
@@ -83,7 +66,7 @@ static bool read_exponent(const char *at, const char *end, int64_t *exponent)
     return true;
 }
 
-static bool take_apart(gp_value text, struct spelling *number)
+static bool take_apart(gp_value text, gp_digits *number)
 {
     const char *end = text.text + text.length;
     const char *first = skip_sign(text.text, end, &number->negative);
@@ -102,7 +85,7 @@ static bool take_apart(gp_value text, struct spelling *number)
     return valid;
 }
 
-static bool spelling_to_wide(const struct spelling *number, gp_wide *wide)
+static bool spelling_to_wide(const gp_digits *number, gp_wide *wide)
 {
     int64_t zeros = number->count > 0 && number->exponent > 0 ? number->exponent : 0;
     if ((int64_t)number->count + zeros > GP_EXACT_DIGITS || number->exponent < -GP_EXACT_DIGITS) {
@@ -110,7 +93,7 @@ static bool spelling_to_wide(const struct spelling *number, gp_wide *wide)
     }
     gp_int128 coefficient = 0;
     for (size_t i = 0; i < number->count + (size_t)zeros; i++) {
-        coefficient = coefficient * 10 + digit_at(number, i);
+        coefficient = coefficient * 10 + gp_digit_at(number, i);
     }
     wide->coefficient = number->negative ? -coefficient : coefficient;
     wide->places = number->exponent < 0 ? (unsigned)-number->exponent : 0;
@@ -123,7 +106,7 @@ gp_value gp_parse_any_number(const char *text, size_t length)
     if (trimmed.length == 0) {
         return gp_null();
     }
-    struct spelling number;
+    gp_digits number;
     if (!take_apart(trimmed, &number)) {
         return gp_invalid();
     }
@@ -139,7 +122,7 @@ bool gp_number_to_wide(gp_value number, gp_wide *wide)
         *wide = (gp_wide){number.integer, number.length};
         return true;
     }
-    struct spelling spelling;
+    gp_digits spelling;
     return number.kind == GP_NUMBER && take_apart(number, &spelling) &&
            spelling_to_wide(&spelling, wide);
 }
@@ -154,15 +137,15 @@ bool gp_is_written_whole(gp_value number)
 }
 
 /* strtod is given no point, which is the only part that the locale changes. */
-static double spelling_to_double(const struct spelling *number)
+static double spelling_to_double(const gp_digits *number)
 {
     char text[DIGITS_THAT_DECIDE_A_DOUBLE + 32] = "0";
     size_t kept = gp_min(number->count, DIGITS_THAT_DECIDE_A_DOUBLE);
     for (size_t i = 0; i < kept; i++) {
-        text[1 + i] = (char)('0' + digit_at(number, i));
+        text[1 + i] = (char)('0' + gp_digit_at(number, i));
     }
     size_t next_nonzero = kept;
-    while (next_nonzero < number->count && digit_at(number, next_nonzero) == 0) {
+    while (next_nonzero < number->count && gp_digit_at(number, next_nonzero) == 0) {
         next_nonzero++;
     }
     int64_t exponent = number->exponent + (int64_t)(number->count - kept) - 1;
@@ -197,12 +180,19 @@ double gp_number_to_double(gp_value number)
     if (gp_is_small(number)) {
         return decimal_to_double(number.integer, number.length);
     }
-    struct spelling spelling;
+    gp_digits spelling;
     take_apart(number, &spelling);
     return spelling_to_double(&spelling);
 }
 
-static int sign_of(const struct spelling *number)
+gp_digits gp_digits_of(gp_value number, gp_spelling *room)
+{
+    gp_digits digits;
+    take_apart(gp_value_text(number, room), &digits);
+    return digits;
+}
+
+static int sign_of(const gp_digits *number)
 {
     if (number->count == 0) {
         return 0;
@@ -210,13 +200,13 @@ static int sign_of(const struct spelling *number)
     return number->negative ? -1 : 1;
 }
 
-static int compare_magnitudes(const struct spelling *a, const struct spelling *b)
+static int compare_magnitudes(const gp_digits *a, const gp_digits *b)
 {
     int64_t a_size = (int64_t)a->count + a->exponent;
     int64_t b_size = (int64_t)b->count + b->exponent;
     int order = (a_size > b_size) - (a_size < b_size);
     for (size_t i = 0; order == 0 && i < gp_max(a->count, b->count); i++) {
-        order = digit_at(a, i) - digit_at(b, i);
+        order = gp_digit_at(a, i) - gp_digit_at(b, i);
     }
     return order;
 }
@@ -230,10 +220,8 @@ int gp_compare_any_numbers(gp_value a, gp_value b)
     }
     gp_spelling left_room;
     gp_spelling right_room;
-    struct spelling left;
-    struct spelling right;
-    take_apart(gp_value_text(a, &left_room), &left);
-    take_apart(gp_value_text(b, &right_room), &right);
+    gp_digits left = gp_digits_of(a, &left_room);
+    gp_digits right = gp_digits_of(b, &right_room);
     if (sign_of(&left) != sign_of(&right)) {
         return sign_of(&left) - sign_of(&right);
     }

@@ -99,11 +99,7 @@ static size_t count_of(const char *text, char wanted)
 static bool setup(gp_gen *g, void *frame)
 {
     struct rename *f = frame;
-    size_t most = 0;
-    for (size_t i = 0; i < f->words.count; i++) {
-        most += count_of(f->words.items[i], ',') + 1;
-    }
-    f->renamings = gp_alloc(g, most, sizeof *f->renamings);
+    f->renamings = gp_alloc(g, gp_count_pieces(f->words), sizeof *f->renamings);
     bool ready = f->renamings && gp_keep_arena(g, &f->arena) && gp_keep_overlay(g, &f->overlay);
     for (size_t i = 0; ready && i < f->words.count; i++) {
         gp_value list = gp_string(f->words.items[i]);

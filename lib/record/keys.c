@@ -1,0 +1,147 @@
+#include "lib/record/keys.h"
+
+#include "lib/base/text.h"
+#include "lib/value/number.h"
+#include "lib/value/order.h"
+
+#include <endian.h>
+
+bool gp_append_long_key_cell(gp_buffer *key, gp_value cell)
+{
+    gp_spelling room;
+    gp_value text = gp_value_text(cell, &room);
+    bool is_long = text.length >= UINT8_MAX;
+    return gp_buffer_put(key, (char)(is_long ? UINT8_MAX : text.length)) &&
+           (!is_long || gp_buffer_append(key, &text.length, sizeof text.length)) &&
+           gp_buffer_append(key, text.text, text.length);
+}
+
+gp_value gp_take_key_cell(gp_value *key)
+{
+    const char *at = key->text;
+    uint32_t length = (unsigned char)*at++;
+    if (length == UINT8_MAX) {
+        memcpy(&length, at, sizeof length);
+        at += sizeof length;
+    }
+    *key = gp_bytes(at + length, key->length - (size_t)(at + length - key->text));
+    return length > 0 ? gp_span(GP_TEXT, at, length) : gp_null();
+}
+
+/* The first byte of a cell's place. Descending order swaps the first and the third. */
+enum {
+    NEGATIVE = 1,
+    ZERO,
+    POSITIVE,
+    TEXT,
+    EMPTY
+};
+
+#define SMALL_MAGNITUDE 120
+
+static void invert_from(gp_buffer *key, size_t start)
+{
+    for (size_t i = start; i < key->length; i++) {
+        key->data[i] = (char)~key->data[i];
+    }
+}
+
+/* One byte, or a lowest or highest byte and then eight. */
+static bool append_magnitude(gp_buffer *key, int64_t magnitude)
+{
+    if (GP_LIKELY(magnitude >= -SMALL_MAGNITUDE && magnitude <= SMALL_MAGNITUDE)) {
+        return gp_buffer_put(key, (char)(128 + magnitude));
+    }
+    return gp_buffer_put(key, (char)(magnitude < 0 ? 0 : UINT8_MAX)) &&
+           gp_append_sequence(key, (uint64_t)magnitude);
+}
+
+/* The sign; how many digits stand before the point; then two digits a byte, doubled, plus one
+ * wherever more follow. */
+static bool append_number(gp_buffer *key, gp_value number, bool descending)
+{
+    gp_spelling room;
+    gp_digits digits = gp_digits_of(number, &room);
+    bool inverted = digits.negative != descending;
+    if (digits.count == 0) {
+        return gp_buffer_put(key, ZERO);
+    }
+    size_t start = key->length + 1;
+    if (!gp_buffer_put(key, inverted ? NEGATIVE : POSITIVE) ||
+        !append_magnitude(key, (int64_t)digits.count + digits.exponent) ||
+        !gp_buffer_reserve(key, digits.count / 2 + 1)) {
+        return false;
+    }
+    char *out = gp_buffer_end(key);
+    char *last_nonzero = out;
+    for (size_t i = 0; i < digits.count; i += 2, out++) {
+        int pair = 10 * gp_digit_at(&digits, i) + gp_digit_at(&digits, i + 1);
+        *out = (char)(2 * pair + 1);
+        last_nonzero = pair != 0 ? out : last_nonzero;
+    }
+    *last_nonzero = (char)(*last_nonzero - 1);
+    key->length = (size_t)(last_nonzero + 1 - key->data);
+    if (inverted) {
+        invert_from(key, start);
+    }
+    return true;
+}
+
+/* Adding one to each byte leaves zero free to end it. UTF-8 has no byte 0xFF. */
+static bool append_text(gp_buffer *key, gp_value text, bool descending)
+{
+    if (!gp_buffer_reserve(key, text.length + 2)) {
+        return false;
+    }
+    const unsigned char flip = descending ? UINT8_MAX : 0;
+    char *restrict out = gp_buffer_end(key);
+    *out++ = TEXT;
+    for (size_t i = 0; i < text.length; i++) {
+        out[i] = (char)((text.text[i] + 1) ^ flip);
+    }
+    out[text.length] = (char)flip;
+    key->length += text.length + 2;
+    return true;
+}
+
+static const char *why_text_is_unordered(gp_value cell, gp_collation collation)
+{
+    if (collation == GP_COLLATE_TEXT) {
+        return NULL;
+    }
+    const char *why = gp_has_text(cell) ? gp_why_not_ordered_as_text(cell) : NULL;
+    return why || collation == GP_COLLATE_ANY ? why : "not a number";
+}
+
+const char *gp_why_unordered(gp_value cell, gp_collation collation)
+{
+    return gp_to_number(cell).kind == GP_INVALID ? why_text_is_unordered(cell, collation) : NULL;
+}
+
+bool gp_append_order(gp_buffer *key, gp_value cell, gp_order order, const char **problem)
+{
+    gp_value number = order.collation == GP_COLLATE_TEXT ? gp_invalid() : gp_to_number(cell);
+    *problem = NULL;
+    if (number.kind == GP_NULL || gp_is_empty(cell)) {
+        return gp_buffer_put(key, EMPTY);
+    }
+    if (number.kind != GP_INVALID) {
+        return append_number(key, number, order.descending);
+    }
+    gp_spelling room;
+    *problem = why_text_is_unordered(cell, order.collation);
+    return *problem || append_text(key, gp_value_text(cell, &room), order.descending);
+}
+
+bool gp_append_sequence(gp_buffer *key, uint64_t number)
+{
+    uint64_t bytes = htobe64(number);
+    return gp_buffer_append(key, &bytes, sizeof bytes);
+}
+
+uint64_t gp_read_sequence(const char *bytes)
+{
+    uint64_t number;
+    memcpy(&number, bytes, sizeof number);
+    return be64toh(number);
+}

@@ -1,0 +1,165 @@
+#include "lib/spill/merge.h"
+
+#include "lib/base/text.h"
+#include "lib/pipeline/run.h"
+
+#define PREFETCH_AHEAD 12
+#define ENTRIES_BETWEEN_CHECKS 65536
+
+struct cursor {
+    const char *entry; /* NULL once it has run out */
+    uint64_t prefix;
+    bool key_goes_on;
+    gp_sorted_run unread;
+    gp_buffer buffer;
+};
+
+/* A tournament: each inner node holds the loser of its match, and node 0 the winner of all. */
+struct merge {
+    gp_merge_input input;
+    struct cursor *cursors;
+    size_t count;
+    size_t *tree;
+    size_t next_in_memory;
+    uint64_t yielded;
+};
+
+static bool is_whole(const char *entry, size_t available)
+{
+    return available >= sizeof(gp_entry_header) && available >= gp_entry_size(entry);
+}
+
+/* Moves the start of an entry to the front of the buffer, and reads on until it is whole. */
+static GP_NOINLINE bool refill(gp_gen *g, const gp_spill_file *file, struct cursor *cursor)
+{
+    gp_buffer *buffer = &cursor->buffer;
+    if (cursor->entry) {
+        buffer->length = (size_t)(gp_buffer_end(buffer) - cursor->entry);
+        memmove(buffer->data, cursor->entry, buffer->length);
+    }
+    while (!is_whole(buffer->data, buffer->length) && cursor->unread.size > 0) {
+        size_t needed = buffer->length >= sizeof(gp_entry_header) ? gp_entry_size(buffer->data) : 0;
+        size_t size = gp_min(gp_max(needed, GP_RUN_BUFFER) - buffer->length, cursor->unread.size);
+        if (!gp_buffer_reserve(buffer, size)) {
+            return gp_fail_memory(g);
+        }
+        if (!gp_spill_read(g, file, cursor->unread.offset, gp_buffer_end(buffer), size)) {
+            return false;
+        }
+        buffer->length += size;
+        cursor->unread = (gp_sorted_run){cursor->unread.offset + size, cursor->unread.size - size};
+    }
+    cursor->entry = buffer->length > 0 ? buffer->data : NULL;
+    return true;
+}
+
+GP_HOT_INLINE const char *next_in_memory(struct merge *f)
+{
+    const gp_merge_input *input = &f->input;
+    if (f->next_in_memory == input->count) {
+        return NULL;
+    }
+    size_t ahead = gp_min(f->next_in_memory + PREFETCH_AHEAD, input->count - 1);
+    const char *coming = input->entries + gp_ranked_offset(input->index[ahead]);
+    __builtin_prefetch(coming);
+    __builtin_prefetch(coming + 64);
+    __builtin_prefetch(coming + 128);
+    return input->entries + gp_ranked_offset(input->index[f->next_in_memory++]);
+}
+
+GP_HOT_INLINE bool advance(gp_gen *g, struct merge *f, size_t run)
+{
+    struct cursor *cursor = &f->cursors[run];
+    if (run == f->input.run_count) {
+        cursor->entry = next_in_memory(f);
+    } else {
+        size_t available = 0;
+        if (cursor->entry) {
+            cursor->entry += gp_entry_size(cursor->entry);
+            available = (size_t)(gp_buffer_end(&cursor->buffer) - cursor->entry);
+        }
+        if (GP_UNLIKELY(!is_whole(cursor->entry, available)) && !refill(g, f->input.file, cursor)) {
+            return false;
+        }
+    }
+    gp_ranked rank = cursor->entry ? gp_rank(cursor->entry, 0, 0) : (gp_ranked){UINT64_MAX, 1};
+    cursor->prefix = rank.prefix;
+    cursor->key_goes_on = rank.place % 2 == 1;
+    return true;
+}
+
+GP_HOT_INLINE bool comes_first(const struct merge *f, size_t a, size_t b)
+{
+    const struct cursor *left = &f->cursors[a];
+    const struct cursor *right = &f->cursors[b];
+    if (left->prefix != right->prefix) {
+        return left->prefix < right->prefix;
+    }
+    if (!left->entry || !right->entry) {
+        return left->entry != NULL;
+    }
+    int order = left->key_goes_on
+                    ? gp_compare_text(gp_entry_key(left->entry), gp_entry_key(right->entry))
+                    : 0;
+    return order != 0 ? order < 0 : a < b;
+}
+
+/* Plays the run's entry up the tree. It stops at a node that has nobody yet, as at the start. */
+GP_HOT_INLINE void play(struct merge *f, size_t run)
+{
+    size_t node = (run + f->count) / 2;
+    for (; node > 0 && f->tree[node] != GP_NOT_FOUND; node /= 2) {
+        size_t other = f->tree[node];
+        bool other_wins = comes_first(f, other, run);
+        f->tree[node] = other_wins ? run : other;
+        run = other_wins ? other : run;
+    }
+    f->tree[node] = run;
+}
+
+static bool start(gp_gen *g, struct merge *f)
+{
+    f->count = f->input.run_count + (f->input.count > 0 || f->input.run_count == 0);
+    f->cursors = gp_alloc(g, f->count, sizeof *f->cursors);
+    f->tree = gp_alloc(g, f->count, sizeof *f->tree);
+    if (!f->cursors || !f->tree) {
+        return false;
+    }
+    for (size_t node = 1; node < f->count; node++) {
+        f->tree[node] = GP_NOT_FOUND;
+    }
+    for (size_t run = 0; run < f->count; run++) {
+        if (run < f->input.run_count) {
+            f->cursors[run].unread = f->input.runs[run];
+        }
+        if (!gp_keep_buffer(g, &f->cursors[run].buffer) || !advance(g, f, run)) {
+            return false;
+        }
+        play(f, run);
+    }
+    return true;
+}
+
+static inline gp_value winner(const struct merge *f)
+{
+    const char *entry = f->cursors[f->tree[0]].entry;
+    return entry ? gp_bytes(entry, gp_entry_size(entry)) : gp_null();
+}
+
+GP_GENERATOR(merge, struct merge, g, f)
+{
+    GP_BEGIN(g);
+    GP_REQUIRE(g, start(g, f));
+    while (winner(f).kind != GP_NULL) {
+        GP_YIELD(g, winner(f));
+        GP_REQUIRE(g, advance(g, f, f->tree[0]));
+        GP_REQUIRE(g, ++f->yielded % ENTRIES_BETWEEN_CHECKS != 0 || gp_check_cancel(g));
+        play(f, f->tree[0]);
+    }
+    GP_END(g);
+}
+
+gp_gen *gp_merge(gp_gen *g, gp_merge_input input)
+{
+    return gp_child(g, GP_NEW(merge, .input = input));
+}

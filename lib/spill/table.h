@@ -1,0 +1,103 @@
+/* The one hash table: keys of bytes, each with a value of one fixed size, in order of arrival.
+ * Nothing is removed. Threads may look things up together, as long as none adds. */
+#ifndef GP_TABLE_H
+#define GP_TABLE_H
+
+#include "lib/gen/gen.h"
+#include "lib/simd/short.h"
+
+typedef struct gp_table {
+    size_t value_size;
+    size_t count;
+    gp_buffer rows;  /* each a gp_table_row, its value, then its key */
+    gp_buffer slots; /* of uint64_t: a row's offset + 1, under the top of its hash; or 0 */
+    size_t mask;
+} gp_table;
+
+typedef struct gp_table_row {
+    uint32_t hash;
+    uint32_t key_length;
+} gp_table_row;
+
+#define GP_TABLE_OFFSET_BITS 40
+
+/* Prepares a zeroed table, to be released when g ends. Values are aligned to eight bytes. */
+bool gp_keep_table(gp_gen *g, gp_table *table, size_t value_size);
+
+/* Under a secret that each run draws anew, so that keys cannot be made to collide. The same for all
+ * the stages and threads of g's run. */
+uint64_t gp_hash(const gp_gen *g, gp_value key);
+
+/* Values move when a key is added. A place does not: it is the row's offset, and the first is 0. */
+static inline void *gp_table_value(const gp_table *table, size_t place)
+{
+    return table->rows.data + place + sizeof(gp_table_row);
+}
+
+static inline gp_value gp_table_key(const gp_table *table, size_t place)
+{
+    const gp_table_row *row = (const gp_table_row *)(void *)(table->rows.data + place);
+    return gp_bytes((const char *)(row + 1) + table->value_size, row->key_length);
+}
+
+/* The place after this one: table->rows.length after the last. */
+static inline size_t gp_table_next(const gp_table *table, size_t place)
+{
+    size_t end =
+        place + sizeof(gp_table_row) + table->value_size + gp_table_key(table, place).length;
+    return (end + 7) & ~(size_t)7;
+}
+
+static inline uint64_t *gp_table_slot(const gp_table *table, uint64_t hash)
+{
+    return (uint64_t *)(void *)table->slots.data + (hash & table->mask);
+}
+
+static inline size_t gp_slot_place(uint64_t slot)
+{
+    return (slot & ((UINT64_C(1) << GP_TABLE_OFFSET_BITS) - 1)) - 1;
+}
+
+/* The key's place, or GP_NOT_FOUND. */
+GP_HOT_INLINE size_t gp_table_find(const gp_table *table, gp_value key, uint64_t hash)
+{
+    for (uint64_t at = hash;; at++) {
+        uint64_t slot = *gp_table_slot(table, at);
+        if (slot == 0) {
+            return GP_NOT_FOUND;
+        }
+        if (slot >> GP_TABLE_OFFSET_BITS == (uint32_t)hash >> 8) {
+            gp_value found = gp_table_key(table, gp_slot_place(slot));
+            if (found.length == key.length && gp_same_short(found.text, key.text, key.length)) {
+                return gp_slot_place(slot);
+            }
+        }
+    }
+}
+
+/* Adds a key that is not there, with a value of zeros. GP_NOT_FOUND if memory ran out. */
+size_t gp_table_add(gp_table *table, gp_value key, uint64_t hash);
+
+/* In a large table a lookup waits for memory twice. With a batch of keys, call the first of these
+ * some sixteen keys ahead, and the second some eight. */
+static inline void gp_table_prefetch_slot(const gp_table *table, uint64_t hash)
+{
+    __builtin_prefetch(gp_table_slot(table, hash));
+}
+
+static inline void gp_table_prefetch_row(const gp_table *table, uint64_t hash)
+{
+    uint64_t slot = *gp_table_slot(table, hash);
+    const char *row = table->rows.data + (slot != 0 ? gp_slot_place(slot) : 0);
+    __builtin_prefetch(row);
+    __builtin_prefetch(row + sizeof(gp_table_row) + table->value_size);
+}
+
+/* The most that it will hold once a key of that length has been added. */
+size_t gp_table_memory_with(const gp_table *table, size_t key_length);
+
+/* Both leave it empty and usable. The first keeps its memory. */
+void gp_table_clear(gp_table *table);
+bool gp_table_shrink(gp_table *table);
+
+#endif
