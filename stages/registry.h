@@ -19,6 +19,8 @@
     STAGE(head)                                                                                    \
     STAGE(skip)                                                                                    \
     STAGE(count)                                                                                   \
+    STAGE(aggregate)                                                                               \
+    STAGE(freq)                                                                                    \
     STAGE(sort)                                                                                    \
     STAGE(format)                                                                                  \
     STAGE(compress)                                                                                \

@@ -93,7 +93,7 @@ static gp_value equals_literal(const gp_node *node, gp_program *program)
     return gp_bool(same == (node->variant == GP_EQUAL));
 }
 
-static bool forces_text(const gp_node *node)
+bool gp_forces_text(const gp_node *node)
 {
     return node->function && strcmp(node->function->name, "text") == 0;
 }
@@ -104,8 +104,8 @@ static gp_value compare_as_text(const gp_node *node, gp_program *program, gp_val
     if (sides[0].kind == GP_INVALID || sides[1].kind == GP_INVALID) {
         return gp_invalid();
     }
-    bool checked =
-        !is_equality(node) && !forces_text(node->operands[0]) && !forces_text(node->operands[1]);
+    bool checked = !is_equality(node) && !gp_forces_text(node->operands[0]) &&
+                   !gp_forces_text(node->operands[1]);
     for (size_t i = 0; checked && i < GP_COUNT(sides); i++) {
         const char *why = gp_why_not_ordered_as_text(sides[i]);
         if (why) {
@@ -193,7 +193,7 @@ static bool compare_with_literal(gp_program *program, gp_node *node)
     gp_civil civil;
     gp_date_spelling spelling = gp_parse_date(literal->constant, &civil);
     bool left_is_date = node->operands[0]->type == GP_TYPE_DATE;
-    bool forced = forces_text(node->operands[0]);
+    bool forced = gp_forces_text(node->operands[0]);
     if (!forced && (spelling == GP_ISO_DATE || (left_is_date && spelling == GP_OTHER_DATE))) {
         literal->constant = gp_date_of(&civil);
         node->evaluate = civil.has_time ? compare_instants : compare_with_day;
@@ -230,7 +230,7 @@ bool gp_build_comparison(gp_program *program, gp_node *node)
         node->evaluate = compare_instants;
     } else if (either_is(node, GP_TYPE_BOOL)) {
         node->evaluate = compare_truths;
-    } else if (forces_text(node->operands[0]) || forces_text(node->operands[1]) ||
+    } else if (gp_forces_text(node->operands[0]) || gp_forces_text(node->operands[1]) ||
                (either_is(node, GP_TYPE_TEXT) && is_equality(node))) {
         node->evaluate = compare_texts;
     } else {

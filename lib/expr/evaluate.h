@@ -55,6 +55,9 @@ gp_node *gp_constant_node(gp_program *program, gp_value source, gp_value constan
 /* Makes the node read the column, or the earlier assignment, with that name. */
 bool gp_refer(gp_program *program, gp_node *node, gp_value name);
 
+/* Undoes gp_refer for the nodes within that stretch of the source, which will never run. */
+void gp_forget_references(gp_program *program, gp_value source);
+
 /* "WHAT, in: SOURCE", as a wrong command. */
 bool gp_fail_compiling(gp_program *program, const gp_node *node, const char *format, ...)
     GP_PRINTF(3, 4);

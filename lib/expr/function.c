@@ -37,24 +37,33 @@ static gp_value apply(const gp_node *node, gp_program *program)
     return null ? gp_null() : function->apply(&call);
 }
 
-static const gp_function *find_function(gp_value name, gp_nearest *nearest)
+static const gp_function *find_in(const gp_family *family, gp_value name, gp_nearest *nearest)
 {
-    for (const gp_family *const *family = gp_function_families; *family; family++) {
-        for (size_t i = 0; i < (*family)->count; i++) {
-            const gp_function *function = &(*family)->functions[i];
-            if (gp_is_word(name, function->name)) {
-                return function;
-            }
-            gp_nearest_offer(nearest, gp_string(function->name));
+    for (size_t i = 0; family && i < family->count; i++) {
+        if (gp_is_word(name, family->functions[i].name)) {
+            return &family->functions[i];
         }
+        gp_nearest_offer(nearest, gp_string(family->functions[i].name));
     }
     return NULL;
+}
+
+/* Where both have the name, the number of arguments decides: min(x) aggregates, min(x, y) not. */
+static const gp_function *find_function(const gp_program *program, gp_value name, size_t count,
+                                        gp_nearest *nearest)
+{
+    const gp_function *own = find_in(program->own_functions, name, nearest);
+    const gp_function *usual = NULL;
+    for (const gp_family *const *family = gp_function_families; *family && !usual; family++) {
+        usual = find_in(*family, name, nearest);
+    }
+    return own && (!usual || count <= own->most) ? own : usual;
 }
 
 bool gp_build_call(gp_program *program, gp_node *node, gp_value name)
 {
     gp_nearest nearest = {.wanted = name};
-    const gp_function *function = find_function(name, &nearest);
+    const gp_function *function = find_function(program, name, node->count, &nearest);
     if (!function) {
         return gp_fail_compiling(program, node, "no function \"%s\"%s", gp_excerpt_of(name).text,
                                  gp_nearest_hint(&nearest).text);

@@ -40,6 +40,7 @@ typedef struct gp_function {
     gp_evaluator *evaluate;
 
     gp_builder *prepare; /* optional, at compile time */
+    const void *detail;  /* for that to use */
 } gp_function;
 
 typedef struct gp_family {
@@ -58,6 +59,9 @@ extern const gp_family *const gp_function_families[];
 
 /* Completes a node whose operands are the arguments. */
 bool gp_build_call(gp_program *program, gp_node *node, gp_value name);
+
+/* Whether the node is text(x), which may be put in order whatever it looks like. */
+bool gp_forces_text(const gp_node *node);
 
 /* Compares two values as two cells are, for a node with two operands and a set of gp_relation. */
 gp_value gp_compare_cells(const gp_node *node, gp_program *program, gp_value a, gp_value b);

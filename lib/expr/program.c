@@ -122,6 +122,28 @@ bool gp_refer(gp_program *program, gp_node *node, gp_value name)
     return true;
 }
 
+void gp_forget_references(gp_program *program, gp_value source)
+{
+    struct gp_reference **link = &program->references;
+    while (*link) {
+        if ((uintptr_t)(*link)->node->source.text - (uintptr_t)source.text < source.length) {
+            *link = (*link)->next;
+        } else {
+            link = &(*link)->next;
+        }
+    }
+}
+
+gp_value gp_first_unknown_name(const gp_program *program, const gp_schema *schema)
+{
+    for (const struct gp_reference *each = program->references; each; each = each->next) {
+        if (gp_schema_find_loose(schema, each->name) == GP_NO_COLUMN) {
+            return each->name;
+        }
+    }
+    return gp_null();
+}
+
 bool gp_bind_program(gp_program *program, const gp_schema *schema)
 {
     gp_schema_hold(&program->bound, schema);

@@ -59,7 +59,8 @@ struct gp_program {
     gp_arena code;
     gp_assignment *assignments; /* in order */
     struct gp_reference *references;
-    bool has_subject; /* whether `_` means `subject` */
+    const struct gp_family *own_functions; /* tried before the usual ones, or NULL */
+    bool has_subject;                      /* whether `_` means `subject` */
     gp_value subject;
     gp_value subject_name;
     gp_buffer problem;
@@ -75,6 +76,9 @@ bool gp_compile_assignments(gp_program *program, const char *text);
 
 /* Finds the columns that all its expressions name. */
 bool gp_bind_program(gp_program *program, const gp_schema *schema);
+
+/* A name that gp_bind_program would not find in that schema, or null. */
+gp_value gp_first_unknown_name(const gp_program *program, const gp_schema *schema);
 
 /* Turns to the next record. False if that has failed g. */
 GP_HOT_INLINE bool gp_program_next(gp_program *program, const gp_record *record)

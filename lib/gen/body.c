@@ -74,6 +74,13 @@ bool gp_raise_from(gp_gen *g, gp_gen *input)
     }
 }
 
+bool gp_pull_from(gp_gen *g, gp_gen *input)
+{
+    gp_unref(g->head.input);
+    g->head.input = input;
+    return input || gp_fail_memory(g);
+}
+
 const gp_error *gp_take_error(gp_gen *g)
 {
     const gp_error *error = g->error;

@@ -114,6 +114,10 @@ bool gp_raise_from(gp_gen *g, gp_gen *input);
 /* For a consumer that cannot use what g has yielded: closes g, and fails it for that reason. */
 void gp_refuse_item(gp_gen *g, const char *what);
 
+/* Inside g's body: takes over a generator, which may hold the old input, as g's input from now on.
+ * False if it is NULL, which has failed g. */
+bool gp_pull_from(gp_gen *g, gp_gen *input);
+
 /* Takes the pending error away from g. The caller owns it. */
 const gp_error *gp_take_error(gp_gen *g);
 

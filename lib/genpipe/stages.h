@@ -67,6 +67,8 @@ GP_API gp_value gp_textf(gp_gen *g, const char *format, ...) GP_PRINTF(2, 3);
 /* ---- The whole stream ---- */
 
 GP_API gp_gen *gp_count(gp_gen *input);
+GP_API gp_gen *gp_aggregate(gp_gen *input, const char *assignments, const char *options);
+GP_API gp_gen *gp_freq(gp_gen *input, const char *columns);
 GP_API gp_gen *gp_sort(gp_gen *input, const char *keys);
 
 /* ---- From records to bytes. Both are put in before a sink if they are left out. ---- */

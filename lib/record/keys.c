@@ -6,6 +6,16 @@
 
 #include <endian.h>
 
+bool gp_keep_key_columns(gp_gen *g, gp_columns *columns, gp_words words, const gp_schema *schema)
+{
+    if (!gp_keep_columns(g, columns, words) || !gp_bind_columns(g, columns, schema)) {
+        return false;
+    }
+    return !(schema->open && columns->by_pattern) ||
+           gp_fail(g, GP_EUSAGE,
+                   "these records have no fixed columns, so keys must be given by name");
+}
+
 bool gp_append_long_key_cell(gp_buffer *key, gp_value cell)
 {
     gp_spelling room;
@@ -137,6 +147,11 @@ bool gp_append_sequence(gp_buffer *key, uint64_t number)
 {
     uint64_t bytes = htobe64(number);
     return gp_buffer_append(key, &bytes, sizeof bytes);
+}
+
+void gp_write_sequence(char *bytes, uint64_t number)
+{
+    memcpy(bytes, &(uint64_t){htobe64(number)}, sizeof number);
 }
 
 uint64_t gp_read_sequence(const char *bytes)

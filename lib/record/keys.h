@@ -8,6 +8,9 @@
 
 /* ---- For grouping: equal if the cells have the same text. Null is "". ---- */
 
+/* Prepares and binds the columns of a key, which must be the same for records of every shape. */
+bool gp_keep_key_columns(gp_gen *g, gp_columns *columns, gp_words words, const gp_schema *schema);
+
 bool gp_append_long_key_cell(gp_buffer *key, gp_value cell);
 
 /* These return false if memory ran out. */
@@ -60,6 +63,7 @@ bool gp_append_order(gp_buffer *key, gp_value cell, gp_order order, const char *
 
 /* Eight bytes that order as the number does. */
 bool gp_append_sequence(gp_buffer *key, uint64_t number);
+void gp_write_sequence(char *bytes, uint64_t number);
 uint64_t gp_read_sequence(const char *bytes);
 
 #endif

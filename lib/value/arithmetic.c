@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static gp_value no_answer(const char *why)
+gp_value gp_no_answer(const char *why)
 {
     return gp_span(GP_INVALID, why, strlen(why));
 }
@@ -10,9 +10,9 @@ static gp_value no_answer(const char *why)
 gp_value gp_finite(double real)
 {
     if (isnan(real)) {
-        return no_answer("has no answer among the real numbers");
+        return gp_no_answer("has no answer among the real numbers");
     }
-    return isinf(real) ? no_answer("is too large for a number") : gp_double(real);
+    return isinf(real) ? gp_no_answer("is too large for a number") : gp_double(real);
 }
 
 static gp_int128 power_of_ten(unsigned exponent)
@@ -30,7 +30,7 @@ static bool is_exact(gp_wide wide)
     return wide.places <= GP_EXACT_DIGITS && wide.coefficient < limit && wide.coefficient > -limit;
 }
 
-static gp_value narrowed(gp_wide wide, gp_spelling *room)
+gp_value gp_wide_value(gp_wide wide, gp_spelling *room)
 {
     if (wide.places <= GP_SMALL_DIGITS && wide.coefficient == (int64_t)wide.coefficient) {
         return gp_decimal((int64_t)wide.coefficient, wide.places);
@@ -47,7 +47,7 @@ static bool align(gp_wide *a, gp_wide *b)
     return !__builtin_mul_overflow(coarser->coefficient, factor, &coarser->coefficient);
 }
 
-static bool calculate_wide(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
+static bool calculate_128(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
 {
     if (operation == GP_MULTIPLY) {
         out->places = a.places + b.places;
@@ -71,6 +71,11 @@ static bool calculate_wide(gp_operation operation, gp_wide a, gp_wide b, gp_wide
     }
     *out = operation == GP_MODULO ? (gp_wide){remainder, a.places} : (gp_wide){quotient, 0};
     return true;
+}
+
+bool gp_calculate_wide(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
+{
+    return calculate_128(operation, a, b, out) && is_exact(*out);
 }
 
 static double calculate_double(gp_operation operation, double a, double b)
@@ -112,7 +117,7 @@ static gp_value divide(gp_value a, gp_value b)
 gp_value gp_calculate(gp_operation operation, gp_value a, gp_value b, gp_spelling *room)
 {
     if (operation >= GP_DIVIDE && gp_compare_numbers(b, gp_int(0)) == 0) {
-        return no_answer("divides by zero");
+        return gp_no_answer("divides by zero");
     }
     if (operation == GP_DIVIDE) {
         return divide(a, b);
@@ -121,11 +126,11 @@ gp_value gp_calculate(gp_operation operation, gp_value a, gp_value b, gp_spellin
     gp_wide right;
     gp_wide result;
     if (gp_number_to_wide(a, &left) && gp_number_to_wide(b, &right) &&
-        calculate_wide(operation, left, right, &result) && is_exact(result)) {
-        return narrowed(result, room);
+        gp_calculate_wide(operation, left, right, &result)) {
+        return gp_wide_value(result, room);
     }
     if (gp_is_written_whole(a) && gp_is_written_whole(b)) {
-        return no_answer("needs more than 38 digits");
+        return gp_no_answer("needs more than 38 digits");
     }
     return gp_finite(calculate_double(operation, gp_number_to_double(a), gp_number_to_double(b)));
 }
@@ -149,7 +154,7 @@ static int correction(gp_int128 remainder, gp_int128 divisor, gp_rounding roundi
 static gp_value round_wide(gp_wide wide, int places, gp_rounding rounding, gp_spelling *room)
 {
     if (places >= (int)wide.places) {
-        return narrowed(wide, room);
+        return gp_wide_value(wide, room);
     }
     unsigned dropped = (unsigned)((int)wide.places - places);
     if (dropped > GP_EXACT_DIGITS) {
@@ -160,24 +165,25 @@ static gp_value round_wide(gp_wide wide, int places, gp_rounding rounding, gp_sp
     gp_int128 quotient = wide.coefficient / divisor;
     quotient += correction(wide.coefficient - quotient * divisor, divisor, rounding);
     if (places >= 0) {
-        return narrowed((gp_wide){quotient, (unsigned)places}, room);
+        return gp_wide_value((gp_wide){quotient, (unsigned)places}, room);
     }
     gp_wide result = {quotient * power_of_ten((unsigned)-places), 0};
-    return is_exact(result) ? narrowed(result, room) : no_answer("needs more than 38 digits");
+    return is_exact(result) ? gp_wide_value(result, room)
+                            : gp_no_answer("needs more than 38 digits");
 }
 
 /* A double is rounded as it prints, so 2.675 goes to 2.68 whatever its binary tail. */
 gp_value gp_round(gp_value number, int64_t places, gp_rounding rounding, gp_spelling *room)
 {
     if (places < -GP_EXACT_DIGITS || places > GP_EXACT_DIGITS) {
-        return no_answer("rounds to more than 38 places");
+        return gp_no_answer("rounds to more than 38 places");
     }
     gp_wide wide;
     if (gp_number_to_wide(number, &wide)) {
         return round_wide(wide, (int)places, rounding, room);
     }
     if (gp_is_written_whole(number)) {
-        return places >= 0 ? number : no_answer("needs more than 38 digits");
+        return places >= 0 ? number : gp_no_answer("needs more than 38 digits");
     }
     gp_value real = gp_finite(gp_number_to_double(number));
     if (real.kind == GP_INVALID || fabs(real.real) >= 1e38) {

@@ -31,6 +31,12 @@ gp_value gp_round(gp_value number, int64_t places, gp_rounding rounding, gp_spel
 /* The double, or GP_INVALID as above if it is infinite or not a number. */
 gp_value gp_finite(double real);
 
+gp_value gp_no_answer(const char *why);
+
+/* False if the result needs more than 38 digits. Not for GP_DIVIDE. */
+bool gp_calculate_wide(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out);
+gp_value gp_wide_value(gp_wide wide, gp_spelling *room);
+
 /* The common cases of gp_calculate, for callers in a hurry. False if it is not one of them. */
 GP_HOT_INLINE bool gp_calculate_small(gp_operation operation, gp_value a, gp_value b, gp_value *out)
 {

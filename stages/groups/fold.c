@@ -1,0 +1,195 @@
+/* The first half of grouping, and what it shares with the second. */
+#include "stages/groups/groups.h"
+
+#include "lib/genpipe/stage.h"
+
+/* It should stay in the cache, and be no burden to the budget. */
+#define PARTIAL_SIZE (384 * GP_KIB)
+
+static void release_schema(void *grouping)
+{
+    gp_schema_unref(((gp_grouping *)grouping)->schema);
+}
+
+bool gp_bind_grouping(gp_gen *g, gp_grouping *grouping, gp_words by, const gp_schema *schema)
+{
+    grouping->input_schema = schema;
+    if (!gp_keep_key_columns(g, &grouping->by, by, schema) ||
+        !gp_bind_program(&grouping->measures.for_records, schema) ||
+        !gp_defer(g, release_schema, grouping)) {
+        return false;
+    }
+    gp_buffer listing = {0};
+    bool listed = true;
+    for (size_t i = 0; listed && i < grouping->by.count + grouping->measures.count; i++) {
+        listed = gp_list_name(&listing,
+                              i < grouping->by.count ? grouping->by.items[i].name : gp_string(""));
+    }
+    grouping->schema = listed ? gp_schema_of_listing(listing.data, listing.length, false) : NULL;
+    gp_buffer_free(&listing);
+    return grouping->schema || gp_fail_memory(g);
+}
+
+bool gp_bind_to_groups(gp_gen *g, gp_grouping *grouping)
+{
+    gp_value stray = gp_first_unknown_name(&grouping->measures.for_groups, grouping->schema);
+    if (stray.kind != GP_NULL) {
+        return gp_fail(g, GP_EUSAGE,
+                       "\"%s\" is not a key, so it must stand inside an aggregate function such as "
+                       "sum or first",
+                       gp_excerpt_of(stray).text);
+    }
+    return gp_bind_program(&grouping->measures.for_groups, grouping->schema);
+}
+
+bool gp_keep_group_table(gp_gen *g, gp_group_table *groups, const gp_grouping *grouping)
+{
+    return gp_keep_table(g, &groups->table, grouping->measures.state_size + grouping->by.count) &&
+           gp_keep_buffer(g, &groups->texts);
+}
+
+struct fold {
+    gp_grouping *grouping;
+    gp_partial_groups partial;
+    gp_buffer key;
+    gp_packer packer;
+    bool input_stopped;
+};
+
+static size_t add_group(struct fold *f, const gp_record *record, gp_value key, uint64_t hash)
+{
+    const gp_grouping *grouping = f->grouping;
+    gp_table *table = &f->partial.groups.table;
+    size_t place = gp_table_add(table, key, hash);
+    if (place != GP_NOT_FOUND) {
+        char *kinds = (char *)gp_table_value(table, place) + grouping->measures.state_size;
+        for (size_t i = 0; i < grouping->by.count; i++) {
+            kinds[i] = (char)gp_read_column(&grouping->by.items[i], record).kind;
+        }
+    }
+    return place;
+}
+
+static bool begin_value(struct fold *f, size_t measure)
+{
+    gp_buffer *out = &f->partial.values;
+    const unsigned char number[] = {(unsigned char)(measure >> 8), (unsigned char)measure};
+    return gp_entry_begin(out) && gp_buffer_append(out, f->key.data, f->key.length) &&
+           gp_buffer_append(out, number, sizeof number);
+}
+
+static GP_NOINLINE bool add_values(struct fold *f, const gp_record *record)
+{
+    const gp_measures *measures = &f->grouping->measures;
+    gp_buffer *out = &f->partial.values;
+    for (size_t i = 0; i < measures->count; i++) {
+        const gp_measure *measure = &measures->items[i];
+        size_t start = out->length;
+        if (measure->accumulator->describe && measure->sample.cell.kind != GP_NULL &&
+            !(begin_value(f, i) && measure->accumulator->describe(&measure->sample, out, start) &&
+              gp_entry_end(out, start))) {
+            return false;
+        }
+    }
+    if (!f->grouping->keeps_members) {
+        return true;
+    }
+    size_t start = out->length;
+    if (!begin_value(f, GP_MEMBER)) {
+        return false;
+    }
+    gp_entry_end_key(out, start);
+    return gp_append_sequence(out, 0) && gp_pack(&f->packer, record, out) &&
+           gp_entry_end(out, start);
+}
+
+GP_HOT_INLINE bool add_samples(gp_gen *g, struct fold *f, const gp_record *record)
+{
+    const gp_measures *measures = &f->grouping->measures;
+    gp_group_table *groups = &f->partial.groups;
+    f->key.length = 0;
+    if (!gp_append_key(&f->key, &f->grouping->by, record)) {
+        return false;
+    }
+    gp_value key = gp_bytes(f->key.data, f->key.length);
+    uint64_t hash = gp_hash(g, key);
+    size_t place = gp_table_find(&groups->table, key, hash);
+    if (place == GP_NOT_FOUND) {
+        place = add_group(f, record, key, hash);
+    }
+    if (place == GP_NOT_FOUND) {
+        return false;
+    }
+    char *states = gp_table_value(&groups->table, place);
+    for (const gp_measure *each = measures->items; each < measures->items + measures->count;
+         each++) {
+        if (each->sample.cell.kind != GP_NULL &&
+            !each->accumulator->add(states + each->offset, &each->sample, &groups->texts)) {
+            return false;
+        }
+    }
+    return !(measures->needs_all_values || f->grouping->keeps_members) || add_values(f, record);
+}
+
+static size_t size_of(const gp_partial_groups *partial)
+{
+    return partial->groups.table.rows.length + partial->groups.texts.length +
+           partial->values.length;
+}
+
+static bool fold_some(gp_gen *g, struct fold *f)
+{
+    gp_measures *measures = &f->grouping->measures;
+    gp_gen *stage = measures->for_records.g;
+    gp_gen *input = gp_input(g);
+    f->input_stopped = false;
+    while (size_of(&f->partial) < PARTIAL_SIZE) {
+        gp_value item = gp_poll(input);
+        if (item.kind == GP_INVALID) {
+            f->input_stopped = true;
+            break;
+        }
+        if (!gp_fit_columns(g, &f->grouping->by, item.record)) {
+            return false;
+        }
+        if (!gp_take_samples(measures, item.record)) {
+            if (!gp_reject_problem(&measures->for_records)) {
+                return gp_raise(g, gp_take_error(stage));
+            }
+        } else if (!add_samples(g, f, item.record)) {
+            return gp_fail_memory(g);
+        }
+    }
+    return true;
+}
+
+static bool start(gp_gen *g, struct fold *f)
+{
+    return gp_keep_group_table(g, &f->partial.groups, f->grouping) &&
+           gp_keep_buffer(g, &f->partial.values) && gp_keep_buffer(g, &f->key) &&
+           gp_keep_packer(g, &f->packer) && (gp_buffer_reserve(&f->key, 0) || gp_fail_memory(g));
+}
+
+GP_GENERATOR(fold, struct fold, g, f)
+{
+    GP_BEGIN(g);
+    GP_REQUIRE(g, start(g, f));
+    while (!gp_ended(gp_input(g))) {
+        GP_REQUIRE(g, fold_some(g, f));
+        if (f->partial.groups.table.count > 0) {
+            GP_YIELD(g, gp_pointer(&f->partial));
+            gp_table_clear(&f->partial.groups.table);
+            gp_buffer_clear(&f->partial.groups.texts);
+            gp_buffer_clear(&f->partial.values);
+        }
+        if (f->input_stopped && !gp_ended(gp_input(g))) {
+            GP_RELAY(g, gp_input(g));
+        }
+    }
+    GP_END(g);
+}
+
+gp_gen *gp_fold_blocks(gp_gen *g, gp_grouping *grouping)
+{
+    return gp_child(g, gp_own(GP_NEW(fold, .grouping = grouping), gp_ref(gp_input(g))));
+}

@@ -1,0 +1,81 @@
+/* Grouping, in two halves. The first folds each block's records into a small table of its own. The
+ * second merges those in order, spills when its table is full, and yields a record for each group
+ * in the order in which they were first seen: the keys, then the result of each measure. */
+#ifndef GP_GROUPS_H
+#define GP_GROUPS_H
+
+#include "lib/record/keys.h"
+#include "lib/record/packed.h"
+#include "lib/spill/sorter.h"
+#include "lib/spill/table.h"
+#include "stages/groups/measures.h"
+
+/* A value in the table is the measures' states, then the kind of each key cell as first seen. */
+typedef struct gp_group_table {
+    gp_table table;
+    gp_buffer texts;
+} gp_group_table;
+
+/* What the first half yields, by pointer. */
+typedef struct gp_partial_groups {
+    gp_group_table groups;
+
+    /* Entries. Each key is a group's, then two bytes for the measure, then the measure's own. With
+     * `keeps_members` each record follows as GP_MEMBER: its number, and its packed form. */
+    gp_buffer values;
+} gp_partial_groups;
+
+#define GP_MEMBER 0xFFFF
+
+/* From the part of such a key that follows the group's. */
+static inline size_t gp_measure_in_key(gp_value rest)
+{
+    return (size_t)(unsigned char)rest.text[0] << 8 | (unsigned char)rest.text[1];
+}
+
+/* What both halves know. */
+typedef struct gp_grouping {
+    gp_measures measures;
+    gp_columns by;
+    bool keeps_members; /* yield a group's record once for each of its members, in input order */
+    const gp_schema *input_schema;
+    const gp_schema *schema; /* of the groups' records; the results have no names */
+    const gp_record *member; /* with `keeps_members`: the one for which the group was yielded */
+} gp_grouping;
+
+/* In `bind`, once the measures are known. It borrows the words. */
+bool gp_bind_grouping(gp_gen *g, gp_grouping *grouping, gp_words by, const gp_schema *schema);
+
+/* Then, in the second half: finds the keys that the expressions name outside aggregate functions.
+ */
+bool gp_bind_to_groups(gp_gen *g, gp_grouping *grouping);
+
+/* The two halves. Each pulls from g's input, works for its stage, and borrows the grouping. */
+gp_gen *gp_fold_blocks(gp_gen *g, gp_grouping *grouping);
+gp_gen *gp_groups(gp_gen *g, gp_grouping *grouping, size_t allowance);
+
+/* ---- Shared by the files of this folder ---- */
+
+bool gp_keep_group_table(gp_gen *g, gp_group_table *groups, const gp_grouping *grouping);
+
+/* Merges one group's value into another, which may be new: all zeros. */
+bool gp_merge_group(const gp_grouping *grouping, char *value, gp_buffer *texts, const char *other,
+                    const gp_buffer *other_texts, bool is_new);
+
+/* A group's record, made of its key and its value. */
+typedef struct gp_group_record {
+    gp_record record;
+    gp_value *cells;
+    gp_spelling *rooms;
+} gp_group_record;
+
+bool gp_keep_group_record(gp_gen *g, gp_group_record *group, const gp_grouping *grouping);
+bool gp_finish_group(gp_gen *g, gp_group_record *group, const gp_grouping *grouping, gp_value key,
+                     char *value, gp_buffer *texts);
+
+/* The second half once it has spilled, or where it needs every value. Each entry of `groups` has a
+ * group's key, and as its payload a number for its order, its value and its texts. */
+gp_gen *gp_groups_from_sorters(gp_gen *g, gp_grouping *grouping, gp_sorter *groups,
+                               gp_sorter *values, size_t allowance);
+
+#endif

@@ -1,0 +1,181 @@
+/* Groups that have been through sorters: in the order of their keys, the parts of each are merged
+ * and its values reviewed; then one more sorter puts the finished records back in order. */
+#include "stages/groups/groups.h"
+
+struct regroup {
+    gp_grouping *grouping;
+    gp_sorter *groups;
+    gp_sorter *values;
+    size_t allowance;
+
+    gp_gen *parts; /* and the entry that each of these is at, or GP_INVALID */
+    gp_gen *samples;
+    gp_value part;
+    gp_value sample;
+
+    gp_buffer key; /* of the group in hand */
+    gp_buffer value;
+    gp_buffer texts;
+    gp_buffer aligned;
+    char order[sizeof(uint64_t)];
+    gp_group_record group;
+
+    gp_packer packer;
+    gp_buffer packed;
+    gp_sorter finished;
+    gp_unpacker group_unpacker;
+    gp_unpacker member_unpacker;
+};
+
+static bool advance(gp_gen *g, gp_gen *entries, gp_value *entry)
+{
+    *entry = gp_next_item(entries);
+    return entry->kind != GP_INVALID || gp_ended(entries) || gp_raise_from(g, entries);
+}
+
+static bool is_of_group(const struct regroup *f, gp_value entry)
+{
+    gp_value key = entry.kind != GP_INVALID ? gp_entry_key(entry.text) : gp_invalid();
+    return key.kind != GP_INVALID && key.length >= f->key.length &&
+           memcmp(key.text, f->key.data, f->key.length) == 0;
+}
+
+static bool merge_parts(gp_gen *g, struct regroup *f)
+{
+    const size_t value_size = f->grouping->measures.state_size + f->grouping->by.count;
+    gp_value key = gp_entry_key(f->part.text);
+    f->key.length = 0;
+    gp_buffer_clear(&f->texts);
+    if (!gp_buffer_append(&f->key, key.text, key.length) ||
+        !gp_buffer_reserve(&f->value, value_size) || !gp_buffer_reserve(&f->aligned, value_size)) {
+        return gp_fail_memory(g);
+    }
+    memset(f->value.data, 0, value_size);
+    memcpy(f->order, gp_entry_payload(f->part.text).text, sizeof f->order);
+    for (bool is_new = true; is_of_group(f, f->part); is_new = false) {
+        gp_value payload = gp_entry_payload(f->part.text);
+        const size_t texts_at = sizeof f->order + value_size;
+        const gp_buffer texts = {.data = (char *)payload.pointer + texts_at,
+                                 .length = payload.length - texts_at};
+        memcpy(f->aligned.data, payload.text + sizeof f->order, value_size);
+        if (!gp_merge_group(f->grouping, f->value.data, &f->texts, f->aligned.data, &texts,
+                            is_new)) {
+            return gp_fail_memory(g);
+        }
+        if (!advance(g, f->parts, &f->part)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static gp_value key_after_group(const struct regroup *f)
+{
+    gp_value key = gp_entry_key(f->sample.text);
+    return gp_bytes(key.text + f->key.length, key.length - f->key.length);
+}
+
+static bool review_values(gp_gen *g, struct regroup *f)
+{
+    while (is_of_group(f, f->sample) && gp_measure_in_key(key_after_group(f)) != GP_MEMBER) {
+        gp_value key = key_after_group(f);
+        const gp_measure *measure = &f->grouping->measures.items[gp_measure_in_key(key)];
+        if (!measure->accumulator->review(
+                f->value.data + measure->offset, gp_bytes(key.text + 2, key.length - 2),
+                gp_entry_payload(f->sample.text), measure->parameter, &f->texts)) {
+            return gp_fail_memory(g);
+        }
+        if (!advance(g, f->samples, &f->sample)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_finished(gp_gen *g, struct regroup *f, const char *order)
+{
+    return gp_sorter_add(g, &f->finished, gp_bytes(order, sizeof f->order),
+                         gp_bytes(f->packed.data, f->packed.length));
+}
+
+/* The payload is the group's record, and after it the member's if there is one. */
+static bool set_aside(gp_gen *g, struct regroup *f)
+{
+    gp_buffer_clear(&f->packed);
+    if (!gp_pack(&f->packer, &f->group.record, &f->packed)) {
+        return gp_fail_memory(g);
+    }
+    const size_t group_size = f->packed.length;
+    while (is_of_group(f, f->sample)) {
+        gp_value member = gp_entry_payload(f->sample.text);
+        f->packed.length = group_size;
+        if (!gp_buffer_append(&f->packed, member.text + sizeof f->order,
+                              member.length - sizeof f->order)) {
+            return gp_fail_memory(g);
+        }
+        if (!add_finished(g, f, member.text) || !advance(g, f->samples, &f->sample)) {
+            return false;
+        }
+    }
+    return f->grouping->keeps_members || add_finished(g, f, f->order);
+}
+
+static bool finish_groups(gp_gen *g, struct regroup *f)
+{
+    f->parts = gp_sorted(g, f->groups);
+    f->samples = gp_sorted(g, f->values);
+    bool going = advance(g, f->parts, &f->part) && advance(g, f->samples, &f->sample);
+    while (going && f->part.kind != GP_INVALID) {
+        going = merge_parts(g, f) && review_values(g, f) &&
+                gp_finish_group(g, &f->group, f->grouping, gp_bytes(f->key.data, f->key.length),
+                                f->value.data, &f->texts) &&
+                set_aside(g, f);
+    }
+    gp_unref(f->parts);
+    gp_unref(f->samples);
+    return going;
+}
+
+static bool start(gp_gen *g, struct regroup *f)
+{
+    gp_buffer *buffers[] = {&f->key, &f->value, &f->texts, &f->aligned, &f->packed};
+    for (size_t i = 0; i < GP_COUNT(buffers); i++) {
+        if (!gp_keep_buffer(g, buffers[i])) {
+            return false;
+        }
+    }
+    return gp_keep_group_record(g, &f->group, f->grouping) && gp_keep_packer(g, &f->packer) &&
+           gp_keep_sorter(g, &f->finished, f->allowance) &&
+           gp_keep_unpacker(g, &f->group_unpacker, f->grouping->schema) &&
+           gp_keep_unpacker(g, &f->member_unpacker, f->grouping->input_schema);
+}
+
+static bool unpack(gp_gen *g, struct regroup *f, const char *entry)
+{
+    const char *packed = gp_entry_payload(entry).text;
+    if (f->grouping->keeps_members) {
+        f->grouping->member = gp_unpack(&f->member_unpacker, packed + gp_packed_size(packed));
+    }
+    return ((f->grouping->member || !f->grouping->keeps_members) &&
+            gp_unpack(&f->group_unpacker, packed)) ||
+           gp_fail_memory(g);
+}
+
+GP_GENERATOR(regroup, struct regroup, g, f)
+{
+    GP_BEGIN(g);
+    GP_REQUIRE(g,
+               start(g, f) && finish_groups(g, f) && gp_pull_from(g, gp_sorted(g, &f->finished)));
+    GP_EACH(g, entry, gp_input(g)) {
+        GP_REQUIRE(g, unpack(g, f, entry.text));
+        GP_YIELD(g, gp_record_value(&f->group_unpacker.record));
+    }
+    GP_END(g);
+}
+
+gp_gen *gp_groups_from_sorters(gp_gen *g, gp_grouping *grouping, gp_sorter *groups,
+                               gp_sorter *values, size_t allowance)
+{
+    return gp_child(g, GP_NEW(regroup, .grouping = grouping, .groups = groups, .values = values,
+                              .allowance = allowance));
+}
