@@ -61,6 +61,8 @@ core_sources += \
 core_sources += \
 	%D%/json/check.c \
 	%D%/json/check.h \
+	%D%/json/encode.c \
+	%D%/json/encode.h \
 	%D%/json/json.c \
 	%D%/json/json.h
 

@@ -1,4 +1,9 @@
 core_sources += \
+	%D%/compose.c \
+	%D%/registry.c \
+	%D%/registry.h
+
+core_sources += \
 	%D%/codecs/bgzf.h \
 	%D%/codecs/bgzf_read.c \
 	%D%/codecs/bgzf_write.c \
@@ -13,29 +18,37 @@ core_sources += \
 	%D%/codecs/ring.h
 
 core_sources += \
-	%D%/compose.c \
-	%D%/registry.c \
-	%D%/registry.h
-
-core_sources += \
 	%D%/files/read.c \
 	%D%/files/read_open.c \
 	%D%/files/write.c \
 	%D%/files/write_open.c
 
 core_sources += \
+	%D%/formats/encoding.c \
+	%D%/formats/format.c \
+	%D%/formats/format.h \
+	%D%/formats/formats.c \
+	%D%/formats/parse.c \
+	%D%/formats/parse_options.c \
+	%D%/formats/read_lines.c \
+	%D%/formats/readers.h \
+	%D%/formats/retouch.c \
+	%D%/formats/retouch.h \
+	%D%/formats/text.c \
+	%D%/formats/text.h
+
+core_sources += \
 	%D%/formats/csv/dialect.c \
 	%D%/formats/csv/dialect.h \
 	%D%/formats/csv/header.c \
 	%D%/formats/csv/padded.c \
+	%D%/formats/csv/records.c \
 	%D%/formats/csv/rewrite.c \
 	%D%/formats/csv/rewrite.h \
 	%D%/formats/csv/sample.c \
 	%D%/formats/csv/sample.h \
-	%D%/formats/csv/records.c \
 	%D%/formats/csv/scan.c \
-	%D%/formats/csv/scan.h \
-	%D%/formats/csv/write.c
+	%D%/formats/csv/scan.h
 
 core_sources += \
 	%D%/formats/json/flatten.c \
@@ -46,20 +59,32 @@ core_sources += \
 	%D%/formats/json/scan.h
 
 core_sources += \
-	%D%/formats/format.c \
-	%D%/formats/format.h \
-	%D%/formats/formats.c \
-	%D%/formats/parse.c
+	%D%/formats/write/csv.c \
+	%D%/formats/write/document.c \
+	%D%/formats/write/dress.c \
+	%D%/formats/write/json.c \
+	%D%/formats/write/markdown.c \
+	%D%/formats/write/table.c \
+	%D%/formats/write/tabulate.c \
+	%D%/formats/write/tsv.c \
+	%D%/formats/write/writer.h
 
 core_sources += \
-	%D%/formats/encoding.c \
-	%D%/formats/parse_options.c \
-	%D%/formats/read_lines.c \
-	%D%/formats/readers.h \
-	%D%/formats/retouch.c \
-	%D%/formats/retouch.h \
-	%D%/formats/text.c \
-	%D%/formats/text.h \
+	%D%/groups/accumulate_all.c \
+	%D%/groups/accumulate_cells.c \
+	%D%/groups/accumulate_numbers.c \
+	%D%/groups/accumulator.h \
+	%D%/groups/aggregate.c \
+	%D%/groups/fold.c \
+	%D%/groups/freq.c \
+	%D%/groups/group.c \
+	%D%/groups/groups.h \
+	%D%/groups/measures.c \
+	%D%/groups/measures.h \
+	%D%/groups/merge.c \
+	%D%/groups/regroup.c
+
+core_sources += \
 	%D%/ordering/sort.c \
 	%D%/ordering/sort_keys.c \
 	%D%/ordering/sort_keys.h

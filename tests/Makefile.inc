@@ -12,6 +12,7 @@ unit_suites = \
 	%D%/unit/no_memory.c \
 	%D%/unit/numbers.c \
 	%D%/unit/packed.c \
+	%D%/unit/round_trip.c \
 	%D%/unit/scanner.c \
 	%D%/unit/utf8.c
 

@@ -78,7 +78,7 @@ bool gp_pull_from(gp_gen *g, gp_gen *input)
 {
     gp_unref(g->head.input);
     g->head.input = input;
-    return input || gp_fail_memory(g);
+    return input || (!g->error && gp_fail_memory(g));
 }
 
 const gp_error *gp_take_error(gp_gen *g)

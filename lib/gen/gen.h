@@ -45,6 +45,7 @@ typedef struct gp_attachment {
 typedef struct gp_context {
     const char *stage_name;
     gp_budget *budget;
+    bool keeps_sources; /* of records, for --rejects */
 } gp_context;
 
 /* A chain of delegation runs from a root, which is being driven, to a leaf, whose body runs.
@@ -102,6 +103,12 @@ static inline gp_gen *gp_child(const gp_gen *g, gp_gen *child)
         child->context = g->context;
     }
     return child;
+}
+
+/* The same, for a child that pulls from g's input. */
+static inline gp_gen *gp_child_of_input(gp_gen *g, gp_gen *child)
+{
+    return gp_child(g, gp_own(child, gp_ref(gp_input(g))));
 }
 
 /* Charges an empty buffer or arena to g's budget, and has it freed when g ends. */

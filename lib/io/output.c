@@ -159,6 +159,27 @@ const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *al
     return created ? NULL : failure(output);
 }
 
+static bool stat_folder(const char *path, struct stat *status)
+{
+    char *folder = beside(path, ".");
+    bool known = folder && stat(folder, status) == 0;
+    free(folder);
+    return known;
+}
+
+bool gp_same_target(const gp_output *a, const gp_output *b)
+{
+    if (!a->target || !b->target) {
+        return (a->target || b->target) && gp_same_file(gp_identify_file(a->target, a->descriptor),
+                                                        gp_identify_file(b->target, b->descriptor));
+    }
+    struct stat a_folder;
+    struct stat b_folder;
+    return strcmp(basename(a->target), basename(b->target)) == 0 &&
+           stat_folder(a->target, &a_folder) && stat_folder(b->target, &b_folder) &&
+           a_folder.st_dev == b_folder.st_dev && a_folder.st_ino == b_folder.st_ino;
+}
+
 const gp_error *gp_output_write(gp_output *output, const char *data, size_t length)
 {
     while (length > 0) {

@@ -40,6 +40,9 @@ void gp_output_adopt(gp_output *output, int descriptor, const char *name, gp_ala
 
 const gp_error *gp_output_write(gp_output *output, const char *data, size_t length);
 
+/* Whether committing one would undo the other. */
+bool gp_same_target(const gp_output *a, const gp_output *b);
+
 /* After this only the rename can fail. */
 const gp_error *gp_output_close(gp_output *output);
 const gp_error *gp_output_commit(gp_output *output);

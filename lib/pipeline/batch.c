@@ -5,7 +5,7 @@
 
 /* A worker stops at its first batch, so that should hold all that a usual block gives. */
 #define BATCH_SIZE (128 * GP_KIB)
-#define LANE_BATCH_SIZE (4 * GP_BLOCK_SIZE)
+#define LANE_BATCH_SIZE (896 * GP_KIB) /* so that its buffer stays within 1 MiB */
 
 struct batches {
     gp_encoder *encode;
@@ -61,7 +61,7 @@ GP_GENERATOR(batches, struct batches, g, f)
 
 static gp_gen *batches_of(gp_gen *g, struct batches frame)
 {
-    return gp_child(g, gp_own(gp_new(&batches_generator, &frame), gp_ref(gp_input(g))));
+    return gp_child_of_input(g, gp_new(&batches_generator, &frame));
 }
 
 gp_gen *gp_batches(gp_gen *g, gp_encoder *encode, void *state)
@@ -71,7 +71,7 @@ gp_gen *gp_batches(gp_gen *g, gp_encoder *encode, void *state)
 
 static bool pack(gp_gen *g, void *packer, const gp_record *record, gp_buffer *out)
 {
-    return gp_pack(packer, record, out) || gp_fail_memory(g);
+    return gp_pack_in_batch(packer, record, out) || gp_fail_memory(g);
 }
 
 static gp_gen *packed_batches(gp_gen *g, gp_packer *packer)

@@ -10,7 +10,9 @@ gp_gen *gp_plan_adopt(gp_plan_step *step, gp_gen *g, struct gp_lane *lane)
         return NULL;
     }
     *instance = (gp_instance){
-        .context = {.stage_name = step->name, .budget = &plan->run->budget},
+        .context = {.stage_name = step->name,
+                    .budget = &plan->run->budget,
+                    .keeps_sources = plan->run->settings.rejects != NULL},
         .run = plan->run,
         .step = step,
         .lane = lane,

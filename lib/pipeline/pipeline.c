@@ -40,6 +40,10 @@ static gp_gen *make_chain(gp_gen *g, struct pipeline *f)
     if (!plan(g, f, flow) || !enlist_for_draining(g, f)) {
         return NULL;
     }
+    const gp_error *error = gp_run_open_rejects(f->run);
+    if (error) {
+        return gp_failure(error);
+    }
     if (input) {
         f->input_schema = gp_schema_of_input(input, f->first_item);
         /* The chain gets the only reference, so that a stage which stops early closes it. */

@@ -1,9 +1,13 @@
 #include "lib/pipeline/reject.h"
 
+#include "lib/base/text.h"
+#include "lib/json/encode.h"
 #include "lib/pipeline/section.h"
 
+/* The line for the file of rejects follows it, if there is such a file. */
 struct notice {
     uint32_t zero;
+    size_t length;
     const char *file;
     uint64_t line;
 };
@@ -18,17 +22,99 @@ const char *gp_report_notice(gp_gen *g, const char *entry)
                             notice.file != run->last_skipped_file;
     run->last_skipped_file = notice.file;
     run->last_skipped_line = notice.line;
-    return entry + sizeof notice;
+    gp_value line = gp_bytes(entry + sizeof notice, notice.length);
+    const gp_error *error = run->rejects ? gp_run_write_reject(run, line) : NULL;
+    return !error || gp_raise(g, error) ? line.text + line.length : NULL;
 }
 
-static bool skip(gp_gen *g, gp_place place)
+static bool append_base64(gp_buffer *out, gp_value bytes)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    bool appended = gp_buffer_put(out, '"');
+    for (size_t at = 0; appended && at < bytes.length; at += 3) {
+        size_t count = gp_min(bytes.length - at, 3);
+        unsigned char three[3] = {0};
+        memcpy(three, bytes.text + at, count);
+        unsigned bits = (unsigned)three[0] << 16 | (unsigned)three[1] << 8 | three[2];
+        char four[] = "====";
+        for (size_t i = 0; i <= count; i++) {
+            four[i] = digits[bits >> (18 - 6 * i) & 63];
+        }
+        appended = gp_buffer_append(out, four, 4);
+    }
+    return appended && gp_buffer_put(out, '"');
+}
+
+/* Always a string, so that the column has one type. */
+static bool append_record(gp_buffer *out, const gp_record *record)
+{
+    gp_value source = record ? gp_source_of(record) : gp_null();
+    if (source.kind != GP_NULL && gp_utf8_prefix(source.text, source.length) < source.length) {
+        return gp_buffer_printf(out, ",\"record_base64\":") && append_base64(out, source);
+    }
+    gp_buffer json = {0};
+    gp_json_keys keys = {0};
+    bool appended = true;
+    if (record && source.kind == GP_NULL) {
+        appended = gp_append_json_record(&json, record, &keys, NULL);
+        source = gp_bytes(json.data, json.length);
+    }
+    appended = appended && gp_buffer_printf(out, ",\"record\":") &&
+               (record ? gp_append_json_string(out, source) : gp_append_json(out, source));
+    gp_json_keys_free(&keys);
+    gp_buffer_free(&json);
+    return appended;
+}
+
+/* A path need not be UTF-8, and JSON must be. */
+static bool append_place(gp_buffer *out, gp_place place)
+{
+    gp_buffer visible = {0};
+    gp_value file = place.file ? gp_string(place.file) : gp_null();
+    bool appended = true;
+    if (place.file && !gp_is_cell(file)) {
+        appended = gp_append_visible(&visible, file.text, file.length);
+        file = gp_span(GP_STRING, visible.data, visible.length);
+    }
+    appended = appended && gp_buffer_printf(out, "{\"file\":") && gp_append_json(out, file) &&
+               gp_buffer_printf(out, ",\"line\":") &&
+               gp_append_json(out, place.line > 0 ? gp_int((int64_t)place.line) : gp_null()) &&
+               gp_buffer_printf(out, ",\"stage\":") && gp_append_json(out, gp_string(place.stage));
+    gp_buffer_free(&visible);
+    return appended;
+}
+
+/* The error is NULL if there is no file of rejects. */
+static bool append_notice(gp_buffer *out, gp_place place, const gp_record *record,
+                          const gp_error *error)
 {
     struct notice notice = {.file = place.file, .line = place.line};
-    struct gp_lane *lane = gp_instance_of(g)->lane;
-    if (lane) {
-        return gp_buffer_append(gp_lane_notices(lane), &notice, sizeof notice) || gp_fail_memory(g);
+    const size_t start = out->length;
+    bool appended = error != gp_error_no_memory() && gp_buffer_append(out, &notice, sizeof notice);
+    if (appended && error) {
+        appended = append_place(out, place) && gp_buffer_printf(out, ",\"error\":") &&
+                   gp_append_json_string(out, gp_string(gp_error_detail(error))) &&
+                   append_record(out, record) && gp_buffer_printf(out, "}\n");
     }
-    return gp_report_notice(g, (const char *)&notice);
+    if (!appended) {
+        out->length = start;
+        return false;
+    }
+    notice.length = out->length - start - sizeof notice;
+    memcpy(out->data + start, &notice, sizeof notice);
+    return true;
+}
+
+static bool skip(gp_gen *g, gp_place place, const gp_record *record, const gp_error *error)
+{
+    struct gp_lane *lane = gp_instance_of(g)->lane;
+    gp_buffer own = {0};
+    bool noted = append_notice(lane ? gp_lane_notices(lane) : &own, place, record, error) ||
+                 gp_fail_memory(g);
+    noted = noted && (lane || gp_report_notice(g, own.data));
+    gp_buffer_free(&own);
+    gp_error_unref(error);
+    return noted;
 }
 
 bool gp_reject(gp_gen *g, const gp_record *record, const char *format, ...)
@@ -39,16 +125,20 @@ bool gp_reject(gp_gen *g, const gp_record *record, const char *format, ...)
         .line = record ? gp_record_line(record) : 0,
         .stage = instance ? instance->context.stage_name : NULL,
     };
-    if (instance && instance->run->skips) {
+    const bool skips = instance && instance->run->skips;
+    const gp_error *error = NULL;
+    if (!skips || instance->run->settings.rejects) {
+        va_list arguments;
+        va_start(arguments, format);
+        error = gp_error_vnew(GP_ERECORD, place, format, arguments);
+        va_end(arguments);
+    }
+    if (skips) {
         instance->rejected++;
-        return skip(g, place);
+        return skip(g, place, record, error);
     }
     if (instance && !instance->lane) {
         instance->run->met_bad_record = true;
     }
-    va_list arguments;
-    va_start(arguments, format);
-    const gp_error *error = gp_error_vnew(GP_ERECORD, place, format, arguments);
-    va_end(arguments);
     return gp_raise(g, error);
 }

@@ -14,8 +14,9 @@
 #define MEMORY_A_THREAD (8 * GP_MIB)
 
 /* What is kept from the stages for each thread's blocks and their output. */
-#define BUFFERS_A_THREAD (5 * GP_MIB)
+#define BUFFERS_A_THREAD (6 * GP_MIB)
 
+#define REJECTS_HELD (64 * GP_KIB)
 #define LEAST_ALLOWANCE (512 * GP_KIB)
 
 static const char *error_policy(size_t index)
@@ -51,6 +52,12 @@ static const gp_option options[] = {
         .choice = error_policy,
     },
     {
+        .name = "--rejects",
+        .value = "FILE",
+        .help = "Skips bad records, and writes each to FILE as JSON Lines.",
+        .offset = offsetof(gp_settings, rejects),
+    },
+    {
         .name = "--arg",
         .value = "NAME=VALUE",
         .help = "Sets $NAME in expressions. It is data, never code.",
@@ -71,7 +78,7 @@ gp_run_state *gp_run_new(gp_registry *registry)
     if (run) {
         run->references = 1;
         run->registry = registry;
-        run->settings = (gp_settings){.memory = 256 * GP_MIB, .on_error = "fail"};
+        run->settings = (gp_settings){.memory = 256 * GP_MIB};
         run->direct_output = -1;
         gp_pool_init(&run->pool);
     }
@@ -86,6 +93,7 @@ void gp_run_unref(gp_run_state *run)
     gp_run_discard(run);
     gp_pool_destroy(&run->pool);
     gp_alarm_free(&run->cancel);
+    gp_buffer_free(&run->unwritten_rejects);
     gp_buffer_free(&run->own_stages);
     gp_buffer_free(&run->to_drain);
     gp_arena_free(&run->arena);
@@ -144,7 +152,12 @@ const gp_error *gp_run_start(gp_run_state *run)
     run->budget.limit = (size_t)settings->memory;
     run->threads = gp_min(gp_min(wanted, GP_MAX_THREADS), run->budget.limit / MEMORY_A_THREAD);
     run->pool.most_workers = run->threads - 1;
-    run->skips = strcmp(settings->on_error, "skip") == 0;
+    run->skips =
+        settings->on_error ? strcmp(settings->on_error, "skip") == 0 : settings->rejects != NULL;
+    if (settings->rejects && !run->skips) {
+        return gp_error_new(GP_EUSAGE, (gp_place){0},
+                            "--rejects skips bad records, so it cannot go with --on-error fail");
+    }
     if (getentropy(run->hash_secret, sizeof run->hash_secret) != 0) {
         return gp_error_system(errno, NULL, "get random bytes");
     }
@@ -174,6 +187,23 @@ bool gp_check_run(gp_gen *g, gp_run_state *run)
     return !error || gp_raise(g, error);
 }
 
+static const gp_error *flush_rejects(gp_run_state *run)
+{
+    gp_buffer *lines = &run->unwritten_rejects;
+    const gp_error *error = gp_output_write(run->rejects, lines->data, lines->length);
+    gp_buffer_clear(lines);
+    return error;
+}
+
+const gp_error *gp_run_write_reject(gp_run_state *run, gp_value line)
+{
+    if (!gp_buffer_append(&run->unwritten_rejects, line.text, line.length)) {
+        return gp_error_no_memory();
+    }
+    bool is_watched = !run->rejects->target;
+    return is_watched || run->unwritten_rejects.length >= REJECTS_HELD ? flush_rejects(run) : NULL;
+}
+
 const gp_error *gp_run_commit(gp_run_state *run)
 {
     if (run->records_read > 0 && run->skipped_sources >= run->records_read) {
@@ -183,6 +213,10 @@ const gp_error *gp_run_commit(gp_run_state *run)
                             run->records_read);
     }
     const gp_error *error = NULL;
+    if (run->rejects) {
+        error = flush_rejects(run);
+        run->rejects->complete = true;
+    }
     for (gp_output *output = run->outputs; output && !error; output = output->next) {
         error = output->complete ? gp_output_close(output) : NULL;
     }
@@ -215,31 +249,52 @@ void gp_run_discard(gp_run_state *run)
     }
 }
 
-static gp_output *add_output(gp_gen *g, const char *path, const int *descriptor)
+static const gp_error *add_output(gp_run_state *run, const char *path, const int *descriptor)
 {
-    gp_run_state *run = gp_run_of(g);
     gp_output *output = gp_arena_take(&run->arena, sizeof *output);
     if (!output) {
-        gp_fail_memory(g);
-        return NULL;
+        return gp_error_no_memory();
     }
     const gp_error *error = NULL;
-    if (!descriptor) {
-        error = gp_output_open(output, path, &run->cancel);
-    } else {
+    if (descriptor) {
         gp_output_adopt(output, *descriptor, path, &run->cancel);
+    } else {
+        error = gp_output_open(output, path, &run->cancel);
     }
     output->next = run->outputs;
     run->outputs = output;
-    return !error || gp_raise(g, error) ? output : NULL;
+    for (const gp_output *other = output->next; other && !error; other = other->next) {
+        if (gp_same_target(output, other)) {
+            error =
+                gp_error_new(GP_EUSAGE, (gp_place){.file = path}, "two outputs go to this file");
+        }
+    }
+    return error;
+}
+
+const gp_error *gp_run_open_rejects(gp_run_state *run)
+{
+    const char *path = run->settings.rejects;
+    if (!path || run->rejects) {
+        return NULL;
+    }
+    run->old_rejects = gp_identify_file(path, -1);
+    const gp_error *error = add_output(run, path, NULL);
+    run->rejects = error ? NULL : run->outputs;
+    return error;
+}
+
+static gp_output *newest_output(gp_gen *g, const gp_error *error)
+{
+    return !error || gp_raise(g, error) ? gp_run_of(g)->outputs : NULL;
 }
 
 gp_output *gp_run_open_output(gp_gen *g, const char *path)
 {
-    return add_output(g, path, NULL);
+    return newest_output(g, add_output(gp_run_of(g), path, NULL));
 }
 
 gp_output *gp_run_adopt_output(gp_gen *g, int descriptor, const char *name)
 {
-    return add_output(g, name, &descriptor);
+    return newest_output(g, add_output(gp_run_of(g), name, &descriptor));
 }

@@ -12,6 +12,7 @@ typedef struct gp_settings {
     int64_t threads;
     int64_t memory;
     const char *on_error;
+    const char *rejects;
     gp_words arguments;
 } gp_settings;
 
@@ -41,7 +42,7 @@ typedef struct gp_run_state {
     /* What the two ends tell the stages between. */
     const char *input_format;
     const char *output_path;
-    bool to_terminal;
+    size_t terminal_width;     /* 0 unless the output is a terminal */
     int direct_output;         /* a descriptor that is written as the input is read, or -1 */
     gp_file_identity appended; /* the regular file, if any, that is written as the input is read */
 
@@ -51,6 +52,9 @@ typedef struct gp_run_state {
     char **memory_data;
     size_t *memory_size;
     uint64_t records_read; /* set if the source has been read to its end */
+    gp_output *rejects;
+    gp_buffer unwritten_rejects;
+    gp_file_identity old_rejects; /* the file that they will replace */
     uint64_t skipped;
     uint64_t skipped_sources; /* counts once a record that became several */
     const char *last_skipped_file;
@@ -68,6 +72,12 @@ const gp_error *gp_run_configure(gp_run_state *run, gp_words *words);
 
 /* Puts the settings into effect, once. */
 const gp_error *gp_run_start(gp_run_state *run);
+
+/* Opens the file of rejects, if one is wanted and it is not open yet. */
+const gp_error *gp_run_open_rejects(gp_run_state *run);
+
+/* Adds a line to that file. */
+const gp_error *gp_run_write_reject(gp_run_state *run, gp_value line);
 
 /* After a clean end: closes every complete output, and only then renames the first. */
 const gp_error *gp_run_commit(gp_run_state *run);

@@ -20,9 +20,16 @@ struct header {
     const char *file; /* the run keeps it */
 };
 
+static void forget_shape(void *packer)
+{
+    gp_schema_hold(&((gp_packer *)packer)->last_shape, NULL);
+}
+
 bool gp_keep_packer(gp_gen *g, gp_packer *packer)
 {
-    return gp_keep_buffer(g, &packer->ends) && gp_keep_buffer(g, &packer->kinds);
+    packer->keeps_source = g->context && g->context->keeps_sources;
+    return gp_keep_buffer(g, &packer->ends) && gp_keep_buffer(g, &packer->kinds) &&
+           gp_defer(g, forget_shape, packer);
 }
 
 static void free_shapes(void *shapes)
@@ -32,7 +39,7 @@ static void free_shapes(void *shapes)
 
 bool gp_keep_unpacker(gp_gen *g, gp_unpacker *unpacker, const gp_schema *schema)
 {
-    unpacker->schema = schema;
+    unpacker->record.schema = schema;
     return gp_keep_buffer(g, &unpacker->bounds) && gp_keep_buffer(g, &unpacker->scratch) &&
            gp_defer(g, free_shapes, &unpacker->shapes);
 }
@@ -123,7 +130,8 @@ static bool append_body(gp_packer *packer, const gp_record *record, struct heade
 {
     const gp_schema *schema = record->schema;
     gp_value source = packer->keeps_source ? gp_source_of(record) : gp_null();
-    header->flags = (schema->open ? HAS_NAMES : 0) | (source.kind != GP_NULL ? HAS_SOURCE : 0);
+    header->flags = (schema->open && schema != packer->last_shape ? HAS_NAMES : 0) |
+                    (source.kind != GP_NULL ? HAS_SOURCE : 0);
     return gp_buffer_reserve(&packer->ends, schema->width * sizeof(uint32_t)) &&
            gp_buffer_reserve(&packer->kinds, schema->width) &&
            (!(header->flags & HAS_NAMES) || append_counted(out, schema->listing)) &&
@@ -152,6 +160,23 @@ bool gp_pack(gp_packer *packer, const gp_record *record, gp_buffer *out)
     return true;
 }
 
+bool gp_pack_in_batch(gp_packer *packer, const gp_record *record, gp_buffer *out)
+{
+    if (out->length == 0) {
+        forget_shape(packer);
+    }
+    bool packed = gp_pack(packer, record, out);
+    if (record->schema->open && record->schema != packer->last_shape) {
+        gp_schema_hold(&packer->last_shape, record->schema);
+    }
+    return packed;
+}
+
+bool gp_packed_has_names(const char *packed)
+{
+    return packed[offsetof(struct header, flags)] & HAS_NAMES;
+}
+
 static void widen_ends(uint32_t *restrict ends, const unsigned char *restrict narrow, size_t width,
                        size_t end_size)
 {
@@ -176,7 +201,6 @@ const gp_record *gp_unpack(gp_unpacker *unpacker, const char *packed)
     memcpy(&header, packed, sizeof header);
     const char *at = packed + sizeof header;
     gp_record *record = &unpacker->record;
-    record->schema = unpacker->schema;
     if (header.flags & HAS_NAMES) {
         gp_value listing = take_counted(&at);
         record->schema = gp_shape_of(&unpacker->shapes, listing.text, listing.length);

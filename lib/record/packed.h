@@ -7,14 +7,14 @@
 #include "lib/record/record.h"
 
 typedef struct gp_packer {
-    bool keeps_source; /* rejects need it; nothing else does */
+    bool keeps_source;           /* rejects need it; nothing else does */
+    const gp_schema *last_shape; /* of the batch so far */
     gp_buffer ends;
     gp_buffer kinds;
 } gp_packer;
 
 typedef struct gp_unpacker {
-    gp_record record;
-    const gp_schema *schema; /* the stream's, borrowed */
+    gp_record record; /* it borrows the stream's schema, or has the last shape */
     gp_buffer bounds;
     gp_buffer scratch;
     gp_shapes shapes;
@@ -26,6 +26,11 @@ bool gp_keep_unpacker(gp_gen *g, gp_unpacker *unpacker, const gp_schema *schema)
 
 /* Appends the record. False if memory ran out. */
 bool gp_pack(gp_packer *packer, const gp_record *record, gp_buffer *out);
+
+/* The same, for a batch that fills `out` from its start and will be unpacked in order: a record of
+ * the same shape as the one before leaves out its names. */
+bool gp_pack_in_batch(gp_packer *packer, const gp_record *record, gp_buffer *out);
+bool gp_packed_has_names(const char *packed);
 
 /* A packed record starts with its size, which is never 0. */
 static inline size_t gp_packed_size(const char *packed)

@@ -151,6 +151,11 @@ size_t gp_schema_find_first(const gp_schema *schema, gp_value name)
     return slot == 0 ? GP_NO_COLUMN : (slot & ~DUPLICATED) - 1;
 }
 
+size_t gp_first_column_named(const gp_schema *schema, gp_value name)
+{
+    return (*slot_for(schema, name) & ~DUPLICATED) - 1;
+}
+
 /* The name in one letter case and normal form. The caller frees its text; null if it has none. */
 static gp_value folded(gp_value name)
 {

@@ -74,6 +74,9 @@ static inline bool gp_schema_lists(const gp_schema *schema, const char *listing,
 
 bool gp_same_names(const gp_schema *a, const gp_schema *b);
 
+/* The first of the columns with exactly that name, which one must have. */
+size_t gp_first_column_named(const gp_schema *schema, gp_value name);
+
 /* Replaces the reference in *held by one to the schema, which may be NULL. */
 void gp_schema_hold(const gp_schema **held, const gp_schema *schema);
 

@@ -39,7 +39,7 @@ static bool use_codec(gp_gen *g, struct compress *f, const gp_codec *codec)
                        encoder->most_level, codec->name);
     }
     f->encoder = encoder;
-    return !gp_run_of(g)->to_terminal ||
+    return gp_run_of(g)->terminal_width == 0 ||
            gp_fail(g, GP_EUSAGE, "%s is not for a terminal (write it to a file or a pipe)",
                    codec->name);
 }

@@ -27,6 +27,9 @@ static bool next_stream(gp_gen *g, struct read *f)
         return gp_fail(g, GP_EDATA, "%s is also where the output goes (to replace it: write FILE)",
                        name);
     }
+    if (run->rejects && gp_same_file(run->old_rejects, gp_identify_file(path, STDIN_FILENO))) {
+        return gp_fail(g, GP_EUSAGE, "%s would be replaced by its own --rejects", name);
+    }
     gp_stream_unref(f->stream);
     f->stream = gp_file_stream(g, path, path ? -1 : STDIN_FILENO, name, &run->cancel);
     return f->stream || gp_fail_memory(g);

@@ -2,7 +2,10 @@
 #include "stages/registry.h"
 
 #include <errno.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
+
+#define USUAL_TERMINAL_WIDTH 80
 
 struct write {
     const char *path;
@@ -26,6 +29,15 @@ GP_GENERATOR(write, struct write, g, f)
     GP_END(g);
 }
 
+static size_t terminal_width(int descriptor)
+{
+    struct winsize size;
+    if (ioctl(descriptor, TIOCGWINSZ, &size) != 0) {
+        return 0;
+    }
+    return size.ws_col > 0 ? size.ws_col : USUAL_TERMINAL_WIDTH;
+}
+
 static bool setup(gp_gen *g, void *frame)
 {
     struct write *f = frame;
@@ -38,7 +50,7 @@ static bool setup(gp_gen *g, void *frame)
     if (!f->path || gp_names_a_descriptor(f->path)) {
         run->appended = gp_identify_file(f->path, f->descriptor);
     }
-    run->to_terminal = !f->path && isatty(f->descriptor);
+    run->terminal_width = f->path ? 0 : terminal_width(f->descriptor);
     return true;
 }
 

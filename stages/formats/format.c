@@ -1,72 +1,177 @@
-/* format: records to text. */
+/* format: records to text. Rows are made in the lanes, and what comes once is put around them. */
 #include "stages/formats/format.h"
 
+#include "lib/base/text.h"
+#include "stages/codecs/codec.h"
+#include "stages/formats/write/writer.h"
 #include "stages/registry.h"
 
 struct format {
-    gp_format_options options;
+    const char *name;
     const gp_text_format *format;
-    const gp_schema *schema;
+    gp_writing writing;
+    bool tabulates; /* the rows must wait until all the columns are known */
 };
+
+/* Pulls records from g's input. */
+static gp_gen *rows_of(gp_gen *g, gp_writing *writing)
+{
+    const gp_writer *writer = writing->writer;
+    if (writer->one_column && writing->schema->width > 1) {
+        gp_fail(g, GP_EUSAGE, "lines has one column, and there are %zu (select one)",
+                writing->schema->width);
+        return NULL;
+    }
+    if (!gp_pull_from(g, gp_dressed(g, writing))) {
+        return NULL;
+    }
+    return writer->whole ? writer->whole(g, writing) : gp_batches(g, writer->row, writing);
+}
 
 GP_GENERATOR(format_rows, struct format, g, f)
 {
     GP_BEGIN(g);
-    GP_YIELD_FROM(g, f->format->rows(g, &f->options, f->schema));
+    GP_YIELD_FROM(g, f->tabulates ? gp_flat_batches(g) : rows_of(g, &f->writing));
     GP_END(g);
 }
 
 GP_GENERATOR(format, struct format, g, f)
 {
     GP_BEGIN(g);
-    GP_YIELD_FROM(g, f->format->document(g, &f->options, f->schema));
+    if (f->tabulates) {
+        GP_REQUIRE(g, gp_pull_from(g, gp_tabulated(g, &f->writing)) && gp_pull(g, gp_input(g)));
+        GP_REQUIRE(g, gp_pull_from(g, rows_of(g, &f->writing)));
+    }
+    GP_YIELD_FROM(g, gp_document(g, &f->writing));
     GP_END(g);
+}
+
+static bool check_options(gp_gen *g, const struct format *f)
+{
+    const gp_writing *writing = &f->writing;
+    const gp_writer *writer = f->format->writer;
+    const struct {
+        const char *name;
+        bool misplaced;
+    } uses[] = {
+        {"--delimiter", writing->delimiter && !writer->takes_delimiter},
+        {"--no-header", writing->no_header && !writer->tabular},
+        {"--null", writing->null && !writer->tabular},
+        {"--decimal-comma", writing->decimal_comma && !writer->tabular},
+        {"--strings", writing->strings.count > 0 && writer->tabular},
+    };
+    for (size_t i = 0; i < GP_COUNT(uses); i++) {
+        if (uses[i].misplaced) {
+            return gp_fail(g, GP_EUSAGE, "%s does not apply to %s", uses[i].name, f->format->name);
+        }
+    }
+    return writing->delimiter != '"' || gp_fail(g, GP_EUSAGE, "the delimiter cannot be the quote");
+}
+
+/* Text in a file with one of these names would pass for what it is not. */
+static bool check_extension(gp_gen *g, const char *path)
+{
+    static const char *const binary[] = {".xlsx", ".xls", ".ods", ".parquet", ".arrow", ".zip"};
+    for (size_t i = 0; path && i < GP_COUNT(binary); i++) {
+        if (gp_take_extension((gp_value[]){gp_string(path)}, binary[i])) {
+            return gp_fail(
+                g, GP_EUSAGE,
+                "genpipe cannot write %s files (for a spreadsheet: format excel ! write FILE.csv)",
+                binary[i]);
+        }
+    }
+    return true;
 }
 
 static bool setup(gp_gen *g, void *frame)
 {
     struct format *f = frame;
-    f->format = gp_format_named(f->options.format);
-    if (!f->format) {
-        f->format = gp_format_of_path(gp_run_of(g)->output_path);
+    const char *path = gp_run_of(g)->output_path;
+    f->format = f->name ? gp_format_named(f->name) : gp_format_of_path(path);
+    if (!f->name) {
         gp_instance_of(g)->note = f->format ? f->format->name : "the format depends on the input";
     }
-    return f->options.delimiter != '"' ||
-           gp_fail(g, GP_EUSAGE, "the delimiter cannot be the quote");
+    return f->format ? check_options(g, f) : check_extension(g, path);
+}
+
+static const gp_text_format *usual_format(const gp_run_state *run, const struct format *f,
+                                          const gp_schema *schema)
+{
+    const gp_text_format *format = gp_format_named(run->input_format);
+    if (run->terminal_width > 0) {
+        format = gp_format_named(schema->open ? "jsonl" : "table");
+    }
+    bool unfit =
+        !format || f->writing.delimiter || (format->writer->one_column && schema->width != 1);
+    return unfit ? &gp_csv_format : format;
+}
+
+static void free_keys(void *keys)
+{
+    gp_json_keys_free(keys);
 }
 
 static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
 {
     struct format *f = frame;
-    f->schema = schema;
+    gp_writing *writing = &f->writing;
     if (!f->format) {
-        f->format = gp_format_named(gp_run_of(g)->input_format);
+        f->format = usual_format(gp_run_of(g), f, schema);
     }
-    if (!f->format || !f->format->rows) {
-        f->format = &gp_csv_format;
+    if (!check_options(g, f)) {
+        return false;
     }
-    return true;
+    writing->writer = f->format->writer;
+    writing->schema = schema;
+    writing->terminal_width = gp_run_of(g)->terminal_width;
+    writing->delimiter = (char)(writing->delimiter ? writing->delimiter : ',');
+    f->tabulates = schema->open && writing->writer->tabular;
+    if (writing->writer->whole && !f->tabulates) {
+        gp_stage_keep_serial(g);
+    }
+    return gp_keep_buffer(g, &writing->scratch) && gp_defer(g, free_keys, &writing->keys) &&
+           gp_keep_columns(g, &writing->string_columns, writing->strings) &&
+           gp_bind_columns(g, &writing->string_columns, schema);
 }
 
 static const gp_option option_table[] = {
     {
         .name = "FORMAT",
         .help = "By default, what the output's extension says, else the input's format.",
-        .offset = offsetof(struct format, options.format),
+        .offset = offsetof(struct format, name),
         .choice = gp_writable_format,
     },
     {
         .name = "--no-header",
         .help = "Leaves out the names of the columns.",
         .type = GP_OPTION_FLAG,
-        .offset = offsetof(struct format, options.no_header),
+        .offset = offsetof(struct format, writing.no_header),
     },
     {
         .name = "--delimiter",
         .value = "C",
         .help = "What stands between the cells of CSV; a comma by default.",
         .type = GP_OPTION_CHAR,
-        .offset = offsetof(struct format, options.delimiter),
+        .offset = offsetof(struct format, writing.delimiter),
+    },
+    {
+        .name = "--strings",
+        .value = "COLS",
+        .help = "In JSON, writes these columns as strings even if they look like numbers.",
+        .type = GP_OPTION_WORDS,
+        .offset = offsetof(struct format, writing.strings),
+    },
+    {
+        .name = "--null",
+        .value = "TEXT",
+        .help = "What to write for null; by default, nothing.",
+        .offset = offsetof(struct format, writing.null),
+    },
+    {
+        .name = "--decimal-comma",
+        .help = "Writes numbers with a comma in place of the point.",
+        .type = GP_OPTION_FLAG,
+        .offset = offsetof(struct format, writing.decimal_comma),
     },
     {0},
 };

@@ -35,12 +35,6 @@ extern const gp_option gp_parse_option_table[];
 /* For a stage's `setup`. False after failing g. */
 bool gp_check_parse_options(gp_gen *g, const gp_parse_options *options);
 
-typedef struct gp_format_options {
-    const char *format;
-    bool no_header;
-    char delimiter;
-} gp_format_options;
-
 typedef struct gp_text_format {
     const char *name;
     const char *extensions[3];
@@ -48,11 +42,7 @@ typedef struct gp_text_format {
     /* Reads the header, as a gp_source_opener does. NULL if the format cannot be read. */
     const gp_error *(*open)(gp_source *source, const gp_parse_options *options);
 
-    /* Writing has two halves, each of which works for g's stage and pulls from g's input: `rows`
-     * turns records into batches, on any thread, and `document` puts around those whatever comes
-     * once. They borrow the options and the schema. */
-    gp_gen *(*rows)(gp_gen *g, const gp_format_options *options, const gp_schema *schema);
-    gp_gen *(*document)(gp_gen *g, const gp_format_options *options, const gp_schema *schema);
+    const struct gp_writer *writer;
 } gp_text_format;
 
 extern const gp_text_format gp_csv_format;

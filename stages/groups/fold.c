@@ -191,5 +191,5 @@ GP_GENERATOR(fold, struct fold, g, f)
 
 gp_gen *gp_fold_blocks(gp_gen *g, gp_grouping *grouping)
 {
-    return gp_child(g, gp_own(GP_NEW(fold, .grouping = grouping), gp_ref(gp_input(g))));
+    return gp_child_of_input(g, GP_NEW(fold, .grouping = grouping));
 }

@@ -191,6 +191,5 @@ GP_GENERATOR(groups, struct merge, g, f)
 
 gp_gen *gp_groups(gp_gen *g, gp_grouping *grouping, size_t allowance)
 {
-    return gp_child(g, gp_own(GP_NEW(groups, .grouping = grouping, .allowance = allowance),
-                              gp_ref(gp_input(g))));
+    return gp_child_of_input(g, GP_NEW(groups, .grouping = grouping, .allowance = allowance));
 }

@@ -1,15 +1,9 @@
-/* Writing CSV: LF line ends, and quotes only where they are needed. */
+/* Writing CSV, with quotes only where they are needed; and CSV for a spreadsheet. */
 #include "lib/base/text.h"
-#include "lib/simd/short.h"
-#include "stages/formats/readers.h"
+#include "lib/value/number.h"
+#include "stages/formats/write/writer.h"
 
-struct csv_writer {
-    char delimiter;
-    const gp_schema *schema;
-    bool no_header;
-    gp_buffer header;
-    gp_value first_batch;
-};
+#define BOM "\xEF\xBB\xBF"
 
 GP_HOT_INLINE bool is_special(char c, char delimiter)
 {
@@ -122,7 +116,7 @@ static GP_NOINLINE bool protect_blank_row(gp_buffer *out, size_t start, size_t w
 
 static bool encode_row(gp_gen *g, void *state, const gp_record *record, gp_buffer *out)
 {
-    const char delimiter = ((const struct csv_writer *)state)->delimiter;
+    const char delimiter = ((const gp_writing *)state)->delimiter;
     const size_t width = record->schema->width;
     const size_t start = out->length;
     if (width == 0) {
@@ -142,67 +136,103 @@ static bool encode_row(gp_gen *g, void *state, const gp_record *record, gp_buffe
            gp_fail_memory(g);
 }
 
-GP_GENERATOR(csv_rows, struct csv_writer, g, f)
+/* Whether the names hold so many of another delimiter that a reader might take that for the one. */
+static bool holds_rival(const gp_schema *schema, char rival)
 {
-    GP_BEGIN(g);
-    GP_YIELD_FROM(g, gp_batches(g, encode_row, f));
-    GP_END(g);
-}
-
-static gp_value name_cell(const gp_record *record, size_t column)
-{
-    gp_value name = record->schema->names[column];
-    return name.length > 0 ? name : gp_null();
-}
-
-/* The header waits for the first record, so that a run which fails at once prints nothing. */
-GP_GENERATOR(csv_document, struct csv_writer, g, f)
-{
-    GP_BEGIN(g);
-    GP_REQUIRE(g, gp_keep_buffer(g, &f->header));
-    GP_EACH(g, batch, gp_input(g)) {
-        f->first_batch = batch;
-        break;
+    size_t count = 0;
+    for (size_t column = 0; column < schema->width; column++) {
+        for (size_t i = 0; i < schema->names[column].length; i++) {
+            count += schema->names[column].text[i] == rival;
+        }
     }
-    if (!f->no_header) {
-        gp_record names = {.schema = f->schema, .form = GP_FORM_CUSTOM, .cell = name_cell};
-        GP_REQUIRE(g, encode_row(g, f, &names, &f->header));
-    }
-    if (f->header.length > 0) {
-        GP_YIELD(g, gp_bytes(f->header.data, f->header.length));
-    }
-    if (f->first_batch.kind != GP_NULL) {
-        GP_YIELD(g, f->first_batch);
-        GP_YIELD_FROM(g, gp_ref(gp_input(g)));
-    }
-    GP_END(g);
+    return count > 0 && count + 1 >= schema->width;
 }
 
-static gp_gen *start(gp_gen *g, const gp_generator *generator, const gp_format_options *options,
-                     const gp_schema *schema)
+/* Whether bare names would be read as something else: as a row of data, a title, or padding. */
+static bool might_be_misread(const gp_schema *schema, char delimiter)
 {
-    struct csv_writer frame = {
-        .delimiter = (char)(options->delimiter ? options->delimiter : ','),
-        .schema = schema,
-        .no_header = options->no_header,
-    };
-    return gp_child(g, gp_own(gp_new(generator, &frame), gp_ref(gp_input(g))));
+    size_t empty = 0;
+    size_t padded = 0;
+    size_t numbers = 0;
+    bool ascending = true;
+    gp_value before = gp_null();
+    for (size_t column = 0; column < schema->width; column++) {
+        gp_value name = schema->names[column];
+        gp_value number = gp_to_number(name);
+        empty += number.kind == GP_NULL;
+        padded += column > 0 && name.length > 0 && name.text[0] == ' ';
+        if (number.kind != GP_NULL && number.kind != GP_INVALID) {
+            ascending &=
+                number.kind == GP_INT &&
+                (numbers == 0 || (before.kind == GP_INT && number.integer > before.integer));
+            numbers++;
+        }
+        before = number;
+    }
+    bool misread = 2 * empty > schema->width || (padded > 0 && padded + 1 == schema->width) ||
+                   (2 * numbers > schema->width && !ascending) ||
+                   strncmp(schema->names[0].text, BOM, strlen(BOM)) == 0;
+    for (const char *rival = ",;\t|"; *rival != '\0'; rival++) {
+        misread |= *rival != delimiter && holds_rival(schema, *rival);
+    }
+    return misread;
 }
 
-static gp_gen *rows(gp_gen *g, const gp_format_options *options, const gp_schema *schema)
+static bool append_names(gp_writing *writing, gp_buffer *out)
 {
-    return start(g, &csv_rows_generator, options, schema);
+    const gp_schema *schema = writing->schema;
+    const bool quote_all = might_be_misread(schema, writing->delimiter);
+    gp_buffer *guarded = &writing->scratch;
+    bool appended = true;
+    for (size_t column = 0; appended && column < schema->width; column++) {
+        gp_value name = schema->names[column];
+        if (writing->writer->guards_formulas && gp_is_formula(name)) {
+            guarded->length = 0;
+            appended =
+                gp_buffer_put(guarded, '\'') && gp_buffer_append(guarded, name.text, name.length);
+            name = gp_span(GP_STRING, guarded->data, guarded->length);
+        }
+        appended = appended && (column == 0 || gp_buffer_put(out, writing->delimiter)) &&
+                   (quote_all ? append_quoted(out, name)
+                              : name.length == 0 || append_value(out, name, writing->delimiter));
+    }
+    return appended;
 }
 
-static gp_gen *document(gp_gen *g, const gp_format_options *options, const gp_schema *schema)
+static bool encode_header(gp_gen *g, gp_writing *writing, gp_buffer *out)
 {
-    return start(g, &csv_document_generator, options, schema);
+    bool for_excel = writing->writer == &gp_excel_writer;
+    if (writing->schema->width == 0) {
+        return true;
+    }
+    bool appended = !for_excel || gp_buffer_printf(out, BOM);
+    if (appended && !writing->no_header) {
+        appended = append_names(writing, out) && gp_buffer_printf(out, for_excel ? "\r\n" : "\n");
+    }
+    return appended || gp_fail_memory(g);
 }
 
-const gp_text_format gp_csv_format = {
-    .name = "csv",
-    .extensions = {".csv"},
-    .open = gp_csv_open,
-    .rows = rows,
-    .document = document,
+const gp_writer gp_csv_writer = {
+    .tabular = true,
+    .takes_delimiter = true,
+    .row = encode_row,
+    .header = encode_header,
+};
+
+static bool encode_excel_row(gp_gen *g, void *state, const gp_record *record, gp_buffer *out)
+{
+    size_t start = out->length;
+    if (!encode_row(g, state, record, out) || out->length == start) {
+        return gp_live(g);
+    }
+    out->length--;
+    return gp_buffer_append(out, "\r\n", 2) || gp_fail_memory(g);
+}
+
+const gp_writer gp_excel_writer = {
+    .tabular = true,
+    .takes_delimiter = true,
+    .guards_formulas = true,
+    .row = encode_excel_row,
+    .header = encode_header,
 };

@@ -1,0 +1,48 @@
+/* What stands around the rows. */
+#include "stages/formats/write/writer.h"
+
+static gp_value name_cell(const gp_record *record, size_t column)
+{
+    return record->schema->names[column];
+}
+
+gp_record gp_names_record(const gp_schema *schema)
+{
+    return (gp_record){.schema = schema, .form = GP_FORM_CUSTOM, .cell = name_cell};
+}
+
+struct document {
+    gp_writing *writing;
+    gp_buffer header;
+    gp_value first_batch;
+};
+
+/* The header waits for the first row, so that a run which fails at once prints nothing. */
+GP_GENERATOR(document, struct document, g, f)
+{
+    const gp_writer *writer = f->writing->writer;
+    GP_BEGIN(g);
+    GP_REQUIRE(g, gp_keep_buffer(g, &f->header));
+    GP_EACH(g, batch, gp_input(g)) {
+        f->first_batch = gp_bytes(batch.text + writer->separator_length,
+                                  batch.length - writer->separator_length);
+        break;
+    }
+    GP_REQUIRE(g, !writer->header || writer->header(g, f->writing, &f->header));
+    if (f->header.length > 0) {
+        GP_YIELD(g, gp_bytes(f->header.data, f->header.length));
+    }
+    if (f->first_batch.kind != GP_NULL) {
+        GP_YIELD(g, f->first_batch);
+        GP_YIELD_FROM(g, gp_ref(gp_input(g)));
+    }
+    if (writer->footer) {
+        GP_YIELD(g, gp_bytes(writer->footer, strlen(writer->footer)));
+    }
+    GP_END(g);
+}
+
+gp_gen *gp_document(gp_gen *g, gp_writing *writing)
+{
+    return gp_child_of_input(g, GP_NEW(document, .writing = writing));
+}

@@ -1,0 +1,104 @@
+/* From an open stream to a table. The header is every name met, so records wait until the end. */
+#include "lib/io/conform.h"
+#include "lib/record/packed.h"
+#include "lib/spill/spool.h"
+#include "lib/spill/table.h"
+#include "stages/formats/json/flatten.h"
+#include "stages/formats/write/writer.h"
+
+struct flat_batches {
+    gp_flattener flattener;
+    gp_packer packer;
+};
+
+static bool pack(gp_gen *g, void *frame, const gp_record *record, gp_buffer *out)
+{
+    struct flat_batches *f = frame;
+    const gp_record *flat = gp_flatten_record(g, &f->flattener, record);
+    return flat && (gp_pack_in_batch(&f->packer, flat, out) || gp_fail_memory(g));
+}
+
+GP_GENERATOR(flat_batches, struct flat_batches, g, f)
+{
+    GP_BEGIN(g);
+    GP_REQUIRE(g, gp_keep_flattener(g, &f->flattener) && gp_keep_packer(g, &f->packer));
+    GP_YIELD_FROM(g, gp_batches(g, pack, f));
+    GP_END(g);
+}
+
+gp_gen *gp_flat_batches(gp_gen *g)
+{
+    return gp_child_of_input(g, gp_new(&flat_batches_generator, NULL));
+}
+
+struct tabulated {
+    gp_writing *writing;
+    const gp_schema *open;
+    gp_spool spool;
+    gp_unpacker unpacker;
+    gp_table seen;
+    gp_buffer listing;
+    const gp_schema *fixed;
+};
+
+static bool note_names(gp_gen *g, struct tabulated *f, const gp_schema *shape)
+{
+    for (size_t i = 0; i < shape->width; i++) {
+        gp_value name = shape->names[i];
+        uint64_t hash = gp_hash(g, name);
+        if (gp_table_find(&f->seen, name, hash) != GP_NOT_FOUND) {
+            continue;
+        }
+        if (f->seen.count == GP_MAX_COLUMNS) {
+            return gp_fail(g, GP_EDATA,
+                           "the records have more than %d different keys (to keep them as they "
+                           "are: format jsonl)",
+                           GP_MAX_COLUMNS);
+        }
+        if (gp_table_add(&f->seen, name, hash) == GP_NOT_FOUND ||
+            !gp_list_name(&f->listing, name)) {
+            return gp_fail_memory(g);
+        }
+    }
+    return true;
+}
+
+static bool take_batch(gp_gen *g, struct tabulated *f, gp_value batch)
+{
+    for (const char *at = batch.text; at < batch.text + batch.length; at += gp_packed_size(at)) {
+        if (!gp_packed_has_names(at)) {
+            continue;
+        }
+        const gp_record *record = gp_unpack(&f->unpacker, at);
+        if (!(record ? note_names(g, f, record->schema) : gp_fail_memory(g))) {
+            return false;
+        }
+    }
+    return gp_spool_add(g, &f->spool, batch);
+}
+
+GP_GENERATOR(tabulated, struct tabulated, g, f)
+{
+    GP_BEGIN(g);
+    f->open = f->writing->schema;
+    GP_REQUIRE(g, gp_keep_spool(g, &f->spool) && gp_keep_unpacker(g, &f->unpacker, f->open) &&
+                      gp_keep_table(g, &f->seen, 0) && gp_keep_buffer(g, &f->listing));
+    GP_EACH(g, batch, gp_input(g)) {
+        GP_REQUIRE(g, take_batch(g, f, batch));
+    }
+    f->fixed = gp_schema_of_listing(f->listing.data, f->listing.length, false);
+    GP_REQUIRE(g, f->fixed || gp_fail_memory(g));
+    gp_stage_yields(g, f->fixed); /* the header may be written after this has ended */
+    f->writing->schema = f->fixed;
+    GP_YIELD(g, gp_null());
+    GP_YIELD_FROM(
+        g, gp_child(g, gp_conform(gp_unpacking(gp_spool_replay(g, &f->spool), f->open), f->fixed)));
+    GP_FINALLY(g);
+    gp_schema_unref(f->fixed);
+    GP_END(g);
+}
+
+gp_gen *gp_tabulated(gp_gen *g, gp_writing *writing)
+{
+    return gp_child_of_input(g, GP_NEW(tabulated, .writing = writing));
+}

@@ -1,0 +1,71 @@
+/* Writers: how each format turns records into text. */
+#ifndef GP_WRITER_H
+#define GP_WRITER_H
+
+#include "lib/json/encode.h"
+#include "lib/pipeline/batch.h"
+
+/* What `format` was told, and what its writer keeps. Each lane has its own. */
+typedef struct gp_writing {
+    bool no_header;
+    char delimiter;
+    gp_words strings;
+    const char *null;
+    bool decimal_comma;
+
+    const struct gp_writer *writer;
+    const gp_schema *schema; /* of the records that the writer gets */
+    size_t terminal_width;   /* 0 if the output is not a terminal */
+    gp_columns string_columns;
+    gp_json_keys keys;
+    gp_buffer scratch;
+} gp_writing;
+
+typedef struct gp_writer {
+    bool tabular; /* it needs fixed columns; it takes --no-header, --null and --decimal-comma */
+    bool takes_delimiter;
+    bool guards_formulas;
+    bool one_column;
+
+    /* Appends one record, on any thread. Its state is the gp_writing. */
+    gp_encoder *row;
+
+    /* All optional. The header comes with the first row, or at a clean end if there is none. */
+    bool (*header)(gp_gen *g, gp_writing *writing, gp_buffer *out);
+    size_t separator_length; /* of what starts every row but must not start the first */
+    const char *footer;
+
+    /* In place of all those: a generator that pulls the records of g's input, on one thread. */
+    gp_gen *(*whole)(gp_gen *g, gp_writing *writing);
+} gp_writer;
+
+extern const gp_writer gp_csv_writer;
+extern const gp_writer gp_excel_writer;
+extern const gp_writer gp_tsv_writer;
+extern const gp_writer gp_lines_writer;
+extern const gp_writer gp_jsonl_writer;
+extern const gp_writer gp_json_writer;
+extern const gp_writer gp_markdown_writer;
+extern const gp_writer gp_table_writer;
+
+/* The names, as a record of strings. */
+gp_record gp_names_record(const gp_schema *schema);
+
+/* Whether a spreadsheet would run the cell as a formula. */
+bool gp_is_formula(gp_value cell);
+
+/* These pull from g's input, work for its stage, and borrow the gp_writing. */
+
+/* Records with --null and --decimal-comma applied, and formulas guarded. */
+gp_gen *gp_dressed(gp_gen *g, gp_writing *writing);
+
+/* Batches of rows, between the header and the footer. */
+gp_gen *gp_document(gp_gen *g, gp_writing *writing);
+
+/* From an open stream to a table, in two halves. The first yields batches of flattened, packed
+ * records. The second keeps those until it has seen every name, sets the gp_writing's schema,
+ * yields one null, and then the records with those columns. */
+gp_gen *gp_flat_batches(gp_gen *g);
+gp_gen *gp_tabulated(gp_gen *g, gp_writing *writing);
+
+#endif
