@@ -96,6 +96,33 @@ static int review(random_source *random, uint64_t id)
     return length + printf("\n");
 }
 
+/* Nested JSON. One event in eight has an escape in it, and one in ten a key that others lack. */
+static int event(random_source *random, uint64_t id)
+{
+    const struct place *place = &PICK(random, places);
+    unsigned customer = 1 + below(random, 500000);
+    unsigned cents = 99 + below(random, 50000);
+    int length = printf("{\"id\":%" PRIu64 ",\"time\":\"", id);
+    length += print_time(random);
+    length +=
+        printf("\",\"user\":{\"id\":%u,\"email\":\"user%u@example.com\",", customer, customer);
+    length += printf("\"country\":\"%s\",\"city\":\"%s\"},", place->country, place->city);
+    length += printf("\"product\":\"%s\",", PICK(random, products));
+    length += printf("\"qty\":%u,", 1 + below(random, 12));
+    length += printf("\"price\":%u.%02u,", cents / 100, cents % 100);
+    length += printf("\"paid\":%s,\"tags\":[", below(random, 5) > 0 ? "true" : "false");
+    for (unsigned tags = below(random, 4); tags > 0; tags--) {
+        length += printf("\"%s\"%s", PICK(random, words), tags > 1 ? "," : "");
+    }
+    length += printf("],\"note\":\"");
+    length += print_words(random, 1 + below(random, 6));
+    length += printf("%s\"", below(random, 8) == 0 ? ",\\n\\\"really\\\"" : "");
+    if (below(random, 10) == 0) {
+        length += printf(",\"coupon\":\"C%u\"", below(random, 1000));
+    }
+    return length + printf("}\n");
+}
+
 static const struct kind {
     const char *name;
     const char *header;
@@ -104,6 +131,7 @@ static const struct kind {
     {"orders", "id,time,customer,email,country,city,product,qty,price,discount,status,note\n",
      order},
     {"reviews", "id,product,stars,text,time\n", review},
+    {"events", "", event},
 };
 
 int main(int argc, char **argv)

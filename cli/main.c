@@ -99,6 +99,9 @@ static int report(gp_gen *pipeline)
         fprintf(stderr, "genpipe: %s\n", gp_error_message(error));
         return gp_error_code(error) == GP_EUSAGE ? EXIT_WRONG_COMMAND : EXIT_BAD_DATA;
     }
+    for (size_t i = 0; gp_warning(pipeline, i); i++) {
+        fprintf(stderr, "genpipe: warning: %s\n", gp_warning(pipeline, i));
+    }
     if (skipped > 0) {
         fprintf(stderr, "genpipe: skipped %" PRIu64 " bad record%s\n", skipped,
                 skipped == 1 ? "" : "s");

@@ -102,10 +102,14 @@ core_sources += \
 	%D%/record/owned.c \
 	%D%/record/packed.c \
 	%D%/record/packed.h \
+	%D%/record/path.c \
+	%D%/record/path.h \
 	%D%/record/record.c \
 	%D%/record/record.h \
 	%D%/record/schema.c \
-	%D%/record/schema.h
+	%D%/record/schema.h \
+	%D%/record/sightings.c \
+	%D%/record/sightings.h
 
 core_sources += \
 	%D%/simd/avx2.h \

@@ -91,7 +91,9 @@ core_sources += \
 
 core_sources += \
 	%D%/records/callbacks.c \
+	%D%/records/explode.c \
 	%D%/records/filter.c \
+	%D%/records/flatten.c \
 	%D%/records/head.c \
 	%D%/records/map.c \
 	%D%/records/range.c \

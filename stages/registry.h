@@ -18,6 +18,8 @@
     STAGE(rename)                                                                                  \
     STAGE(head)                                                                                    \
     STAGE(skip)                                                                                    \
+    STAGE(explode)                                                                                 \
+    STAGE(flatten)                                                                                 \
     STAGE(count)                                                                                   \
     STAGE(aggregate)                                                                               \
     STAGE(freq)                                                                                    \

@@ -9,6 +9,7 @@ unit_suites = \
 	%D%/unit/examples.c \
 	%D%/unit/expressions.c \
 	%D%/unit/gzip.c \
+	%D%/unit/json.c \
 	%D%/unit/no_memory.c \
 	%D%/unit/numbers.c \
 	%D%/unit/packed.c \

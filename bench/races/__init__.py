@@ -1,5 +1,5 @@
 """The races of `make bench-speed`. Each module has a list of them, called RACES."""
 
-from races import codecs, csv_files, footprint, generators
+from races import codecs, csv_files, footprint, generators, json
 
-ALL_RACES = [*csv_files.RACES, *codecs.RACES, *footprint.RACES, *generators.RACES]
+ALL_RACES = [*csv_files.RACES, *json.RACES, *codecs.RACES, *footprint.RACES, *generators.RACES]

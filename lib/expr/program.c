@@ -1,5 +1,6 @@
 /* A program's nodes, and the columns that they refer to. */
 #include "lib/expr/evaluate.h"
+#include "lib/json/json.h"
 
 /* A name in an expression, which means a column of its own in each shape. */
 struct gp_reference {
@@ -92,6 +93,19 @@ static gp_value read_assigned(const gp_node *node, gp_program *program)
     return ((const gp_assignment *)node->state)->value;
 }
 
+static gp_value read_assigned_path(const gp_node *node, gp_program *program)
+{
+    gp_value token = gp_json_follow(read_assigned(node, program), node->column.path.steps);
+    if (token.kind == GP_INVALID) {
+        return gp_null();
+    }
+    gp_value value = gp_json_decode_in(&program->scratch, token);
+    if (value.kind == GP_INVALID) {
+        gp_fail_memory(program->g);
+    }
+    return value;
+}
+
 static gp_value read_column(const gp_node *node, gp_program *program)
 {
     return gp_read_column(&node->column, program->record);
@@ -144,11 +158,35 @@ gp_value gp_first_unknown_name(const gp_program *program, const gp_schema *schem
     return gp_null();
 }
 
+/* Binds a path that leads into what an earlier assignment has set, if the reference is one. */
+static bool bind_to_assigned(const gp_program *program, const struct gp_reference *reference)
+{
+    gp_node *node = reference->node;
+    gp_value name = reference->name;
+    for (size_t length = name.length; length > 0; length = gp_shorter_root(name, length)) {
+        gp_value root = gp_span(GP_STRING, name.text, length);
+        node->state = assignment_to(program, reference->earlier_assignments, root);
+        if (node->state) {
+            node->column.path.steps = gp_span(GP_STRING, name.text + length, name.length - length);
+            node->evaluate = read_assigned_path;
+            node->form = GP_NODE_COMPUTED;
+            return true;
+        }
+        if (gp_schema_find_exact(program->bound, root) != GP_NO_COLUMN) {
+            break;
+        }
+    }
+    return false;
+}
+
 bool gp_bind_program(gp_program *program, const gp_schema *schema)
 {
     gp_schema_hold(&program->bound, schema);
     for (struct gp_reference *each = program->references; each; each = each->next) {
         gp_node *node = each->node;
+        if (each->earlier_assignments > 0 && bind_to_assigned(program, each)) {
+            continue;
+        }
         if (!gp_find_column(program->g, schema, each->name, &node->column)) {
             return false;
         }

@@ -46,6 +46,7 @@ typedef struct gp_context {
     const char *stage_name;
     gp_budget *budget;
     bool keeps_sources; /* of records, for --rejects */
+    struct gp_sightings *sightings;
 } gp_context;
 
 /* A chain of delegation runs from a root, which is being driven, to a leaf, whose body runs.

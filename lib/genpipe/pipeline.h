@@ -47,6 +47,10 @@ GP_API const gp_schema *gp_schema_of(gp_gen *pipeline);
 /* How many bad records --on-error skip has left out. */
 GP_API uint64_t gp_skipped(gp_gen *pipeline);
 
+/* Once it has ended: what may be a mistake though it is no error, such as a key that no record had.
+ * The pipeline owns the text. NULL past the last. */
+GP_API const char *gp_warning(gp_gen *pipeline, size_t index);
+
 /* The built-in stages, and the options of a whole pipeline. Static; NULL past the last. */
 GP_API const gp_stage *gp_builtin_stage(size_t index);
 GP_API const gp_option *gp_pipeline_options(void);

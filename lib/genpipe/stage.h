@@ -102,6 +102,9 @@ GP_API bool gp_stage_yields(gp_gen *g, const gp_schema *schema);
 /* The same, from names, which are copied. False if that has failed g. */
 GP_API bool gp_stage_yields_names(gp_gen *g, const char *const *names, size_t count);
 
+/* The same, where each record has columns of its own. False if that has failed g. */
+GP_API bool gp_stage_yields_open(gp_gen *g);
+
 /* The columns that the stage yields, borrowed for as long as g runs. */
 GP_API const gp_schema *gp_stage_schema(const gp_gen *g);
 

@@ -38,6 +38,8 @@ GP_API gp_gen *gp_map(gp_gen *input, const char *assignments);
 GP_API gp_gen *gp_select(gp_gen *input, const char *columns);
 GP_API gp_gen *gp_drop(gp_gen *input, const char *columns);
 GP_API gp_gen *gp_rename(gp_gen *input, const char *pairs);
+GP_API gp_gen *gp_explode(gp_gen *input, const char *column, const char *options);
+GP_API gp_gen *gp_flatten(gp_gen *input);
 GP_API gp_gen *gp_head(gp_gen *input, int64_t count);
 GP_API gp_gen *gp_skip(gp_gen *input, int64_t count);
 

@@ -12,6 +12,7 @@ gp_gen *gp_plan_adopt(gp_plan_step *step, gp_gen *g, struct gp_lane *lane)
     *instance = (gp_instance){
         .context = {.stage_name = step->name,
                     .budget = &plan->run->budget,
+                    .sightings = &plan->run->sightings,
                     .keeps_sources = plan->run->settings.rejects != NULL},
         .run = plan->run,
         .step = step,

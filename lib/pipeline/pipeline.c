@@ -161,6 +161,12 @@ uint64_t gp_skipped(gp_gen *pipeline)
     return f ? f->run->skipped : 0;
 }
 
+const char *gp_warning(gp_gen *pipeline, size_t index)
+{
+    struct pipeline *f = gp_as_pipeline(pipeline);
+    return f ? gp_sightings_warning(&f->run->sightings, index) : NULL;
+}
+
 const char *gp_version(void)
 {
     return PACKAGE_VERSION;

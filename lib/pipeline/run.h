@@ -7,6 +7,7 @@
 #include "lib/genpipe/stage.h"
 #include "lib/io/output.h"
 #include "lib/pipeline/pool.h"
+#include "lib/record/sightings.h"
 
 typedef struct gp_settings {
     int64_t threads;
@@ -46,6 +47,7 @@ typedef struct gp_run_state {
     int direct_output;         /* a descriptor that is written as the input is read, or -1 */
     gp_file_identity appended; /* the regular file, if any, that is written as the input is read */
 
+    gp_sightings sightings;
     void *kept_names; /* a tree, for tsearch */
     gp_output *outputs;
     gp_buffer memory_output; /* handed over on commit */

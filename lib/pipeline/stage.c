@@ -16,6 +16,14 @@ bool gp_stage_yields_names(gp_gen *g, const char *const *names, size_t count)
     return set;
 }
 
+bool gp_stage_yields_open(gp_gen *g)
+{
+    const gp_schema *schema = gp_schema_of_listing(NULL, 0, true);
+    bool set = schema ? gp_stage_yields(g, schema) : gp_fail_memory(g);
+    gp_schema_unref(schema);
+    return set;
+}
+
 const gp_schema *gp_stage_schema(const gp_gen *g)
 {
     return gp_instance_of(g)->schema;

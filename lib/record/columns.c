@@ -1,6 +1,7 @@
 #include "lib/record/columns.h"
 
 #include "lib/base/text.h"
+#include "lib/json/json.h"
 
 #define NAMES_LISTED 8
 
@@ -34,11 +35,13 @@ bool gp_find_column(gp_gen *g, const gp_schema *schema, gp_value name, gp_column
                        "more than one column is called \"%s\" (select and rename take positions)",
                        gp_excerpt_of(name).text);
     }
-    if (index == GP_NO_COLUMN && !schema->open) {
-        return fail_unknown(g, schema, name);
+    if (index != GP_NO_COLUMN) {
+        *column = (gp_column){.name = schema->names[index], .index = index};
+        return !schema->open || gp_note_key(g, name);
     }
-    *column = (gp_column){index == GP_NO_COLUMN ? name : schema->names[index], index};
-    return true;
+    *column = (gp_column){.name = name, .index = GP_NO_COLUMN};
+    return gp_find_path(g, schema, name, &column->path) &&
+           (column->path.key || schema->open || fail_unknown(g, schema, name));
 }
 
 bool gp_next_piece(gp_value *list, gp_value *piece)
@@ -102,6 +105,7 @@ static bool pick(gp_gen *g, gp_columns *columns, gp_column column)
         columns->picked.data[column.index] = true;
     }
     columns->items = (const gp_column *)(void *)columns->room.data;
+    columns->has_paths |= column.path.key != NULL;
     columns->count++;
     return true;
 }
@@ -121,7 +125,7 @@ static bool pick_range(gp_gen *g, gp_columns *columns, size_t from, size_t to)
     from = gp_min(from, schema->width - 1);
     to = gp_min(to, schema->width - 1);
     for (size_t index = from;; index = from < to ? index + 1 : index - 1) {
-        if (!pick(g, columns, (gp_column){schema->names[index], index})) {
+        if (!pick(g, columns, (gp_column){.name = schema->names[index], .index = index})) {
             return false;
         }
         if (index == to) {
@@ -210,7 +214,7 @@ static bool pick_glob(gp_gen *g, gp_columns *columns, gp_value glob)
     for (size_t index = 0; index < schema->width; index++) {
         if (glob_matches(glob, schema->names[index])) {
             matched = true;
-            if (!pick(g, columns, (gp_column){schema->names[index], index})) {
+            if (!pick(g, columns, (gp_column){.name = schema->names[index], .index = index})) {
                 return false;
             }
         }
@@ -258,6 +262,7 @@ bool gp_bind_columns(gp_gen *g, gp_columns *columns, const gp_schema *schema)
 {
     gp_schema_hold(&columns->bound, schema);
     columns->count = 0;
+    columns->has_paths = false;
     columns->room.length = 0;
     if (!gp_buffer_reserve(&columns->picked, schema->width)) {
         return gp_fail_memory(g);
@@ -270,4 +275,25 @@ bool gp_bind_columns(gp_gen *g, gp_columns *columns, const gp_schema *schema)
     }
     bool named_none = columns->words.count > 0 && columns->count == 0 && !columns->by_pattern;
     return !named_none || gp_fail(g, GP_EUSAGE, "the list of columns is empty");
+}
+
+bool gp_refuse_paths(gp_gen *g, const gp_columns *columns, const gp_record *record)
+{
+    for (size_t i = 0; columns->has_paths && i < columns->count; i++) {
+        const gp_column *column = &columns->items[i];
+        if (!column->path.key) {
+            continue;
+        }
+        if (!record->schema->open) {
+            return fail_unknown(g, record->schema, column->name);
+        }
+        gp_value root = gp_read_cell(record, column->path.root);
+        if (gp_json_follow(root, column->path.steps).kind != GP_INVALID) {
+            return gp_fail(g, GP_EUSAGE,
+                           "\"%s\" is a part of a column, not a whole one (flatten first)",
+                           gp_excerpt_of(column->name).text);
+        }
+        gp_read_column(column, record); /* to note the miss */
+    }
+    return true;
 }

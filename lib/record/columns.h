@@ -4,21 +4,26 @@
 
 #include "lib/gen/gen.h"
 #include "lib/genpipe/stage.h"
-#include "lib/record/record.h"
+#include "lib/record/path.h"
 
 /* One column, in records of one shape. */
 typedef struct gp_column {
     gp_value name; /* as the schema spells it, else as it was asked for */
-    size_t index;  /* GP_NO_COLUMN where a record of an open stream lacks it */
+    size_t index;  /* GP_NO_COLUMN for a path, and where a record of an open stream lacks it */
+    gp_path path;
 } gp_column;
 
-/* Fails g, with GP_EUSAGE, for a name that a fixed schema lacks or has twice. */
+/* Fails g, with GP_EUSAGE, for a name that a fixed schema lacks or has twice. It borrows the
+ * name. */
 bool gp_find_column(gp_gen *g, const gp_schema *schema, gp_value name, gp_column *column);
 
+/* Only a path can give GP_INVALID, and has then failed the stage. */
 GP_HOT_INLINE gp_value gp_read_column(const gp_column *column, const gp_record *record)
 {
-    return GP_LIKELY(column->index != GP_NO_COLUMN) ? gp_read_cell(record, column->index)
-                                                    : gp_null();
+    if (GP_LIKELY(column->index != GP_NO_COLUMN)) {
+        return gp_read_cell(record, column->index);
+    }
+    return column->path.key ? gp_read_path(&column->path, record) : gp_null();
 }
 
 /* The columns that a COLS argument picks: names, positions, ranges and globs. */
@@ -26,6 +31,7 @@ typedef struct gp_columns {
     const gp_column *items; /* each once, at the first place that picks it */
     size_t count;
     bool by_pattern; /* whether another shape might give other names */
+    bool has_paths;
     gp_words words;
     const gp_schema *bound; /* the shape that they were found in */
     gp_buffer room;
@@ -43,6 +49,9 @@ static inline bool gp_fit_columns(gp_gen *g, gp_columns *columns, const gp_recor
     return GP_LIKELY(record->schema == columns->bound) ||
            gp_bind_columns(g, columns, record->schema);
 }
+
+/* For a stage that acts on whole columns: fails g if one of them is a path into this record. */
+bool gp_refuse_paths(gp_gen *g, const gp_columns *columns, const gp_record *record);
 
 static inline bool gp_is_picked(const gp_columns *columns, size_t index)
 {

@@ -14,6 +14,7 @@ struct rename {
     gp_words words;
     struct renaming *renamings;
     size_t count;
+    bool has_paths;
     gp_arena arena;
     gp_overlay overlay;
 };
@@ -48,6 +49,7 @@ static bool lay_out(gp_gen *g, struct rename *f, const gp_schema *schema)
         if (!gp_bind_columns(g, columns, schema)) {
             return false;
         }
+        f->has_paths |= columns->has_paths;
         size_t index = columns->count > 0 ? columns->items[0].index : GP_NO_COLUMN;
         if (index != GP_NO_COLUMN && renaming_of(f, index) != &f->renamings[i]) {
             return gp_fail(g, GP_EUSAGE, "\"%s\" is renamed twice", f->renamings[i].old_name);
@@ -61,12 +63,23 @@ static bool lay_out(gp_gen *g, struct rename *f, const gp_schema *schema)
     return gp_overlay_finish(g, &f->overlay, schema->open) && check_names(g, f, schema);
 }
 
+static bool refuse_paths(gp_gen *g, const struct rename *f, const gp_record *record)
+{
+    for (size_t i = 0; i < f->count; i++) {
+        if (!gp_refuse_paths(g, &f->renamings[i].columns, record)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 GP_GENERATOR(rename, struct rename, g, f)
 {
     GP_BEGIN(g);
     GP_EACH(g, item, gp_input(g)) {
         GP_REQUIRE(g,
                    gp_overlay_fits(&f->overlay, item.record) || lay_out(g, f, item.record->schema));
+        GP_REQUIRE(g, !f->has_paths || refuse_paths(g, f, item.record));
         GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
     }
     GP_END(g);

@@ -33,12 +33,31 @@ static bool lay_out(gp_gen *g, struct select *f, const gp_schema *schema)
     return gp_overlay_finish(g, &f->overlay, f->open);
 }
 
+/* The overlay has a value for each column that the record does not have itself. */
+static bool follow_paths(gp_gen *g, struct select *f, const gp_record *record)
+{
+    if (f->drops) {
+        return gp_refuse_paths(g, &f->columns, record);
+    }
+    gp_value *value = f->overlay.values;
+    for (size_t i = 0; i < f->columns.count; i++) {
+        if (f->columns.items[i].index == GP_NO_COLUMN) {
+            *value = gp_read_column(&f->columns.items[i], record);
+            if (value++->kind == GP_INVALID) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 GP_GENERATOR(select, struct select, g, f)
 {
     GP_BEGIN(g);
     GP_EACH(g, item, gp_input(g)) {
         GP_REQUIRE(g,
                    gp_overlay_fits(&f->overlay, item.record) || lay_out(g, f, item.record->schema));
+        GP_REQUIRE(g, !f->columns.has_paths || follow_paths(g, f, item.record));
         GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
     }
     GP_END(g);

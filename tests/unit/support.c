@@ -118,6 +118,8 @@ gp_value gzipped(gp_value bytes)
 
 void write_sample_orders(void)
 {
+    write_file("events.jsonl",
+               gp_string("{\"id\":1,\"user\":{\"city\":\"Oslo\"},\"tags\":[\"new\",\"gift\"]}\n"));
     gp_value orders = gp_string("id,city,country,qty,price\n"
                                 "1,Bremen,DE,4,120.50\n"
                                 "2,Porto,PT,1,310.00\n"

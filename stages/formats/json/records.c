@@ -106,9 +106,6 @@ static const char *advice_for(gp_json_layout layout, gp_json_fault fault, gp_val
     if (fault == GP_JSON_NOT_UTF8) {
         return " (name the encoding, as in parse --encoding utf-16 or windows-1252)";
     }
-    if (layout == GP_JSON_LINES && rest.length > 0 && rest.text[0] == '\r') {
-        return " (if lines end in a bare CR: parse json)";
-    }
     if (layout == GP_JSON_LINES && (rest.length == 0 || fault == GP_JSON_TRAILING_TEXT)) {
         return " (if there is not one value on each line: parse json)";
     }
