@@ -21,8 +21,13 @@
     STAGE(explode)                                                                                 \
     STAGE(flatten)                                                                                 \
     STAGE(count)                                                                                   \
+    STAGE(window) \
+    STAGE(stats) \
     STAGE(aggregate)                                                                               \
     STAGE(freq)                                                                                    \
+    STAGE(pivot) \
+    STAGE(uniq) \
+    STAGE(join) \
     STAGE(sort)                                                                                    \
     STAGE(format)                                                                                  \
     STAGE(compress)                                                                                \
@@ -36,6 +41,9 @@ GP_BUILTIN_STAGES(GP_DECLARE_STAGE)
 gp_gen *gp_start_with(const gp_stage *stage, const void *frame, gp_words values);
 gp_gen *gp_add_stage(gp_gen *input, const gp_stage *stage, const void *frame, const char *options,
                      const char *value);
+
+/* The same, with several values. */
+gp_gen *gp_add_stage_with_values(gp_gen *input, const gp_stage *stage, const char *options, gp_words values);
 
 /* The same, where the value is a number. */
 gp_gen *gp_add_counted_stage(gp_gen *input, const gp_stage *stage, const char *options,

@@ -71,6 +71,14 @@ GP_API gp_value gp_textf(gp_gen *g, const char *format, ...) GP_PRINTF(2, 3);
 GP_API gp_gen *gp_count(gp_gen *input);
 GP_API gp_gen *gp_aggregate(gp_gen *input, const char *assignments, const char *options);
 GP_API gp_gen *gp_freq(gp_gen *input, const char *columns);
+GP_API gp_gen *gp_pivot(gp_gen *input, const char *column, const char *aggregate, const char *options);
+GP_API gp_gen *gp_window(gp_gen *input, const char *assignments, const char *options);
+GP_API gp_gen *gp_join(gp_gen *input, const char *path, const char *options);
+
+/* For these two, NULL is all the columns. */
+GP_API gp_gen *gp_stats(gp_gen *input, const char *columns);
+GP_API gp_gen *gp_uniq(gp_gen *input, const char *columns);
+
 GP_API gp_gen *gp_sort(gp_gen *input, const char *keys);
 
 /* ---- From records to bytes. Both are put in before a sink if they are left out. ---- */

@@ -249,6 +249,12 @@ gp_gen *gp_sorted(gp_gen *g, gp_sorter *sorter)
     return gp_child(g, gp_new(&sorted_generator, &sorter));
 }
 
+bool gp_next_entry(gp_gen *g, gp_gen *sorted, gp_value *entry)
+{
+    *entry = gp_next_item(sorted);
+    return entry->kind != GP_INVALID || gp_ended(sorted) || gp_raise_from(g, sorted);
+}
+
 struct sorted_records {
     const gp_schema *schema;
     gp_unpacker unpacker;

@@ -29,7 +29,10 @@ bool gp_sorter_add_entries(gp_gen *g, gp_sorter *sorter, gp_value entries);
  * It works for g's stage, and borrows the sorter. */
 gp_gen *gp_sorted(gp_gen *g, gp_sorter *sorter);
 
-/* The same, where each payload is a packed record of that schema: yields the records. */
+/* Moves *entry to the next of those, or to GP_INVALID after the last. */
+bool gp_next_entry(gp_gen *g, gp_gen *sorted, gp_value *entry);
+
+/* As gp_sorted, where each payload is a packed record of that schema: yields the records. */
 gp_gen *gp_sorted_records(gp_gen *g, gp_sorter *sorter, const gp_schema *schema);
 
 #endif

@@ -30,6 +30,12 @@ bool gp_spool_add(gp_gen *g, gp_spool *spool, gp_value batch)
     return spilled;
 }
 
+void gp_spool_clear(gp_spool *spool)
+{
+    spool->held.length = 0;
+    gp_spill_close(&spool->file);
+}
+
 struct replay {
     gp_spool *spool;
     uint64_t offset;

@@ -16,6 +16,8 @@ bool gp_keep_spool(gp_gen *g, gp_spool *spool);
 /* Copies the batch. False if that has failed g. */
 bool gp_spool_add(gp_gen *g, gp_spool *spool, gp_value batch);
 
+void gp_spool_clear(gp_spool *spool);
+
 /* Yields each batch, followed by padding. It works for g's stage, and borrows the spool, to which
  * nothing may be added meanwhile. */
 gp_gen *gp_spool_replay(gp_gen *g, gp_spool *spool);

@@ -32,6 +32,9 @@ typedef struct gp_parse_options {
 /* Fills a gp_parse_options, but for its format. */
 extern const gp_option gp_parse_option_table[];
 
+/* A frame for the parse stage with these options, in the arena. NULL if memory ran out. */
+const void *gp_parse_frame(const gp_parse_options *options, gp_arena *arena);
+
 /* For a stage's `setup`. False after failing g. */
 bool gp_check_parse_options(gp_gen *g, const gp_parse_options *options);
 

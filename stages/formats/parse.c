@@ -101,6 +101,15 @@ GP_GENERATOR(parse, struct parse, g, f)
     GP_END(g);
 }
 
+const void *gp_parse_frame(const gp_parse_options *options, gp_arena *arena)
+{
+    struct parse *frame = gp_arena_zeros(arena, 1, sizeof *frame);
+    if (frame) {
+        frame->options = *options;
+    }
+    return frame;
+}
+
 static bool setup(gp_gen *g, void *frame)
 {
     const struct parse *f = frame;

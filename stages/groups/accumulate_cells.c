@@ -62,12 +62,7 @@ static bool add_last(void *state, const gp_sample *sample, gp_buffer *texts)
     return gp_keep_cell(state, sample->cell, texts);
 }
 
-struct extreme {
-    gp_kept_cell cell;
-    gp_value number; /* a GP_NUMBER must be read again from the cell */
-};
-
-static gp_sample sample_of(const struct extreme *extreme, const gp_buffer *texts)
+static gp_sample sample_of(const gp_extreme *extreme, const gp_buffer *texts)
 {
     gp_value cell = gp_cell_kept(&extreme->cell, texts);
     return (gp_sample){cell,
@@ -90,7 +85,7 @@ static GP_NOINLINE int compare_samples(gp_sample a, gp_sample b)
 }
 
 /* The earliest of equal values stays. */
-GP_HOT_INLINE bool add_extreme(struct extreme *best, const gp_sample *sample, gp_buffer *texts,
+GP_HOT_INLINE bool add_extreme(gp_extreme *best, const gp_sample *sample, gp_buffer *texts,
                                int sign)
 {
     if (best->cell.value.kind != GP_NULL) {
@@ -124,7 +119,7 @@ static bool add_max(void *state, const gp_sample *sample, gp_buffer *texts)
         return sample.cell.kind == GP_NULL || add_##name(state, &sample, texts);                   \
     }                                                                                              \
     const gp_accumulator gp_##name##_accumulator = {                                               \
-        .state_size = sizeof(struct extreme),                                                      \
+        .state_size = sizeof(gp_extreme),                                                      \
         .use = (sample_use),                                                                       \
         .add = add_##name,                                                                         \
         .merge = merge_##name,                                                                     \

@@ -34,25 +34,12 @@ const gp_accumulator gp_count_accumulator = {
     .finish = finish_count,
 };
 
-/* States are aligned to eight bytes only. */
-__extension__ typedef __int128 loose_int128 __attribute__((aligned(8)));
-
-/* The sum is the exact part plus `rest`, which holds doubles and whatever did not fit. */
-struct sum {
-    loose_int128 coefficient;
-    double rest;
-    int64_t count;
-    uint32_t places;
-    bool inexact;
-    bool has_fraction; /* not every number was written whole */
-};
-
-static gp_value exact_part(const struct sum *sum, gp_spelling *room)
+static gp_value exact_part(const gp_sum *sum, gp_spelling *room)
 {
     return gp_wide_value((gp_wide){sum->coefficient, sum->places}, room);
 }
 
-static void add_exactly(struct sum *sum, gp_wide wide)
+static void add_exactly(gp_sum *sum, gp_wide wide)
 {
     gp_wide total;
     if (gp_calculate_wide(GP_ADD, (gp_wide){sum->coefficient, sum->places}, wide, &total)) {
@@ -65,7 +52,7 @@ static void add_exactly(struct sum *sum, gp_wide wide)
     }
 }
 
-static GP_NOINLINE void add_any(struct sum *sum, gp_value number)
+void gp_add_any_to_sum(gp_sum *sum, gp_value number)
 {
     gp_wide wide;
     sum->has_fraction |= !gp_is_written_whole(number);
@@ -77,25 +64,10 @@ static GP_NOINLINE void add_any(struct sum *sum, gp_value number)
     }
 }
 
-/* Below this, a coefficient has room for any 64-bit number times any small power of ten. */
-GP_HOT_INLINE bool is_far_from_limit(gp_int128 coefficient)
-{
-    return (uint64_t)((int64_t)(coefficient >> 64) + (INT64_C(1) << 60)) < UINT64_C(1) << 61;
-}
-
 static bool add_sum(void *state, const gp_sample *sample, gp_buffer *texts)
 {
     (void)texts;
-    struct sum *sum = state;
-    gp_value number = sample->number;
-    uint32_t finer_by = sum->places - number.length;
-    sum->count++;
-    if (GP_LIKELY(gp_is_small(number) && finer_by <= GP_SMALL_DIGITS &&
-                  is_far_from_limit(sum->coefficient))) {
-        sum->coefficient += (gp_int128)number.integer * gp_powers_of_ten[finer_by];
-    } else {
-        add_any(sum, number);
-    }
+    gp_add_to_sum(state, sample->number);
     return true;
 }
 
@@ -104,14 +76,14 @@ static bool merge_sum(void *state, gp_buffer *texts, const void *other_state,
 {
     (void)texts;
     (void)other_texts;
-    struct sum *sum = state;
-    const struct sum *other = other_state;
+    gp_sum *sum = state;
+    const gp_sum *other = other_state;
     if (sum->count == 0) {
         *sum = *other;
         return true;
     }
-    if (sum->places == other->places && is_far_from_limit(sum->coefficient) &&
-        is_far_from_limit(other->coefficient)) {
+    if (sum->places == other->places && gp_is_far_from_limit(sum->coefficient) &&
+        gp_is_far_from_limit(other->coefficient)) {
         sum->coefficient += other->coefficient;
     } else {
         add_exactly(sum, (gp_wide){other->coefficient, other->places});
@@ -123,7 +95,7 @@ static bool merge_sum(void *state, gp_buffer *texts, const void *other_state,
     return true;
 }
 
-static gp_value total_of(const struct sum *sum, gp_spelling *room)
+static gp_value total_of(const gp_sum *sum, gp_spelling *room)
 {
     gp_value exact = exact_part(sum, room);
     return sum->inexact ? gp_finite(gp_number_to_double(exact) + sum->rest) : exact;
@@ -132,7 +104,7 @@ static gp_value total_of(const struct sum *sum, gp_spelling *room)
 static gp_value finish_sum(void *state, gp_buffer *texts, gp_spelling *room)
 {
     (void)texts;
-    const struct sum *sum = state;
+    const gp_sum *sum = state;
     if (sum->inexact && !sum->has_fraction) {
         return gp_no_answer("needs more than 38 digits");
     }
@@ -142,7 +114,7 @@ static gp_value finish_sum(void *state, gp_buffer *texts, gp_spelling *room)
 static gp_value finish_mean(void *state, gp_buffer *texts, gp_spelling *room)
 {
     (void)texts;
-    const struct sum *sum = state;
+    const gp_sum *sum = state;
     gp_value total = sum->count > 0 ? total_of(sum, room) : gp_null();
     if (total.kind == GP_NULL || total.kind == GP_INVALID) {
         return total;
@@ -151,7 +123,7 @@ static gp_value finish_mean(void *state, gp_buffer *texts, gp_spelling *room)
 }
 
 const gp_accumulator gp_sum_accumulator = {
-    .state_size = sizeof(struct sum),
+    .state_size = sizeof(gp_sum),
     .use = GP_USES_NUMBER,
     .add = add_sum,
     .merge = merge_sum,
@@ -159,22 +131,14 @@ const gp_accumulator gp_sum_accumulator = {
 };
 
 const gp_accumulator gp_mean_accumulator = {
-    .state_size = sizeof(struct sum),
+    .state_size = sizeof(gp_sum),
     .use = GP_USES_NUMBER,
     .add = add_sum,
     .merge = merge_sum,
     .finish = finish_mean,
 };
 
-/* Welford's method, and Chan's for merging: squares are of distances from the mean, so large
- * values that lie close together lose nothing. */
-struct spread {
-    double count;
-    double mean;
-    double squares;
-};
-
-static void join_spreads(struct spread *spread, struct spread other)
+static void join_spreads(gp_spread *spread, gp_spread other)
 {
     if (other.count == 0) {
         return;
@@ -189,7 +153,7 @@ static void join_spreads(struct spread *spread, struct spread other)
 static bool add_spread(void *state, const gp_sample *sample, gp_buffer *texts)
 {
     (void)texts;
-    join_spreads(state, (struct spread){1, gp_number_to_double(sample->number), 0});
+    join_spreads(state, (gp_spread){1, gp_number_to_double(sample->number), 0});
     return true;
 }
 
@@ -198,7 +162,7 @@ static bool merge_spread(void *state, gp_buffer *texts, const void *other,
 {
     (void)texts;
     (void)other_texts;
-    join_spreads(state, *(const struct spread *)other);
+    join_spreads(state, *(const gp_spread *)other);
     return true;
 }
 
@@ -206,12 +170,12 @@ static gp_value finish_stddev(void *state, gp_buffer *texts, gp_spelling *room)
 {
     (void)texts;
     (void)room;
-    const struct spread *spread = state;
+    const gp_spread *spread = state;
     return spread->count > 1 ? gp_finite(sqrt(spread->squares / (spread->count - 1))) : gp_null();
 }
 
 const gp_accumulator gp_stddev_accumulator = {
-    .state_size = sizeof(struct spread),
+    .state_size = sizeof(gp_spread),
     .use = GP_USES_NUMBER,
     .add = add_spread,
     .merge = merge_spread,

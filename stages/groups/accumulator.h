@@ -26,9 +26,55 @@ typedef struct gp_kept_cell {
 bool gp_keep_cell(gp_kept_cell *kept, gp_value cell, gp_buffer *texts);
 gp_value gp_cell_kept(const gp_kept_cell *kept, const gp_buffer *texts);
 
+/* States are aligned to eight bytes only. */
+__extension__ typedef __int128 gp_loose_int128 __attribute__((aligned(8)));
+
+/* The sum is the exact part plus `rest`, which holds doubles and whatever did not fit. */
+typedef struct gp_sum {
+    gp_loose_int128 coefficient;
+    double rest;
+    int64_t count;
+    uint32_t places;
+    bool inexact;
+    bool has_fraction; /* not every number was written whole */
+} gp_sum;
+
+/* Below this, a coefficient has room for any 64-bit number times any small power of ten. */
+GP_HOT_INLINE bool gp_is_far_from_limit(gp_int128 coefficient)
+{
+    return (uint64_t)((int64_t)(coefficient >> 64) + (INT64_C(1) << 60)) < UINT64_C(1) << 61;
+}
+
+void gp_add_any_to_sum(gp_sum *sum, gp_value number);
+
+GP_HOT_INLINE void gp_add_to_sum(gp_sum *sum, gp_value number)
+{
+    uint32_t finer_by = sum->places - number.length;
+    sum->count++;
+    if (GP_LIKELY(gp_is_small(number) && finer_by <= GP_SMALL_DIGITS && gp_is_far_from_limit(sum->coefficient))) {
+        sum->coefficient += (gp_int128)number.integer * gp_powers_of_ten[finer_by];
+    } else {
+        gp_add_any_to_sum(sum, number);
+    }
+}
+
+/* Welford's method, and Chan's for merging: squares are of distances from the mean, so large
+ * values that lie close together lose nothing. */
+typedef struct gp_spread {
+    double count;
+    double mean;
+    double squares;
+} gp_spread;
+
+typedef struct gp_extreme {
+    gp_kept_cell cell;
+    gp_value number; /* a GP_NUMBER must be read again from the cell */
+} gp_extreme;
+
 typedef struct gp_accumulator {
     size_t state_size; /* a multiple of eight */
     gp_sample_use use;
+    bool trails; /* see trailing.h: it has none of the functions below */
     bool (*add)(void *state, const gp_sample *sample, gp_buffer *texts);
 
     /* The other's values came later. */

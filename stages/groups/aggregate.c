@@ -21,46 +21,18 @@ GP_GENERATOR(aggregate_blocks, struct aggregate, g, f)
 static bool lay_out(gp_gen *g, struct aggregate *f, const gp_schema *under)
 {
     size_t kept = f->grouping.keeps_members ? under->width : f->grouping.by.count;
-    gp_overlay_begin(&f->overlay, under);
-    for (size_t column = 0; column < kept; column++) {
-        gp_overlay_keep(&f->overlay, under->names[column], column);
-    }
-    const gp_assignment *results = f->grouping.measures.for_groups.assignments;
-    for (const gp_assignment *each = results; each; each = each->next) {
-        gp_overlay_add(&f->overlay, each->name);
-    }
-    if (!gp_overlay_finish(g, &f->overlay, under->open)) {
-        return false;
-    }
-    for (const gp_assignment *each = results; each; each = each->next) {
-        if (gp_schema_find_exact(f->overlay.record.schema, each->name) == GP_AMBIGUOUS) {
-            return gp_fail(g, GP_EUSAGE, "two columns would be called \"%s\"",
-                           gp_excerpt_of(each->name).text);
-        }
-    }
-    return true;
+    return gp_lay_out_results(g, &f->grouping.measures, &f->overlay, under, kept);
 }
 
 /* The record to yield, or NULL if it was rejected or g has failed. */
 static const gp_record *compute(gp_gen *g, struct aggregate *f, const gp_record *group)
 {
-    gp_program *program = &f->grouping.measures.for_groups;
     const gp_record *under = f->grouping.keeps_members ? f->grouping.member : group;
     if (!gp_turn_to_group(&f->grouping.measures, group) ||
         !(gp_overlay_fits(&f->overlay, under) || lay_out(g, f, under->schema))) {
         return NULL;
     }
-    gp_value *value = f->overlay.values;
-    for (gp_assignment *each = program->assignments; each; each = each->next) {
-        each->value = gp_evaluate(each->expression, program);
-        if (each->value.kind == GP_INVALID) {
-            program->record = under;
-            gp_reject_problem(program);
-            return NULL;
-        }
-        *value++ = each->value;
-    }
-    return gp_overlay_on(&f->overlay, under).record;
+    return gp_evaluate_results(&f->grouping.measures, &f->overlay, under) ? gp_overlay_on(&f->overlay, under).record : NULL;
 }
 
 GP_GENERATOR(aggregate, struct aggregate, g, f)

@@ -1,6 +1,9 @@
 #include "stages/groups/measures.h"
 
+#include "stages/groups/trailing.h"
+
 #define MOST_MEASURES 10000
+#define LONGEST_TRAIL 1000000
 
 bool gp_keep_measures(gp_gen *g, gp_measures *measures)
 {
@@ -23,13 +26,56 @@ bool gp_add_measure(gp_measures *measures, gp_measure measure)
     measures->items = (gp_measure *)(void *)measures->room.data;
     measures->count++;
     measures->state_size += measure.accumulator->state_size;
+    if (measure.accumulator->trails) {
+        measures->state_size += ((size_t)measure.parameter + 1) * sizeof(gp_kept_cell);
+    }
     measures->needs_all_values |= measure.accumulator->describe != NULL;
+    return true;
+}
+
+bool gp_lay_out_results(gp_gen *g, const gp_measures *measures, gp_overlay *overlay, const gp_schema *under, size_t kept)
+{
+    gp_overlay_begin(overlay, under);
+    for (size_t column = 0; column < kept; column++) {
+        gp_overlay_keep(overlay, under->names[column], column);
+    }
+    const gp_assignment *results = measures->for_groups.assignments;
+    for (const gp_assignment *each = results; each; each = each->next) {
+        gp_overlay_add(overlay, each->name);
+    }
+    if (!gp_overlay_finish(g, overlay, under->open)) {
+        return false;
+    }
+    for (const gp_assignment *each = results; each; each = each->next) {
+        if (gp_schema_find_exact(overlay->record.schema, each->name) == GP_AMBIGUOUS) {
+            return gp_fail(g, GP_EUSAGE, "two columns would be called \"%s\"", gp_excerpt_of(each->name).text);
+        }
+    }
+    return true;
+}
+
+bool gp_evaluate_results(gp_measures *measures, gp_overlay *overlay, const gp_record *record)
+{
+    gp_program *program = &measures->for_groups;
+    gp_value *value = overlay->values;
+    for (gp_assignment *each = program->assignments; each; each = each->next) {
+        each->value = gp_evaluate(each->expression, program);
+        if (each->value.kind == GP_INVALID) {
+            program->record = record;
+            gp_reject_problem(program);
+            return false;
+        }
+        *value++ = each->value;
+    }
     return true;
 }
 
 static gp_value read_result(const gp_node *node, gp_program *program)
 {
     const gp_measures *measures = (const gp_measures *)program;
+    if (!measures->group) {
+        return measures->results[node->variant];
+    }
     size_t first = measures->group->schema->width - measures->count;
     return gp_read_cell(measures->group, first + (size_t)node->variant);
 }
@@ -51,13 +97,22 @@ static bool read_fraction(gp_program *program, const gp_node *node, double *frac
     return valid || gp_fail_compiling(program, node, "q must be a number from 0 to 1");
 }
 
+static bool read_length(gp_program *program, const gp_node *node, double *length)
+{
+    int64_t given = 1;
+    bool valid = node->count < 2 || (node->operands[1]->form == GP_NODE_CONSTANT && gp_value_int(node->operands[1]->constant, &given) && given >= 1 && given <= LONGEST_TRAIL);
+    *length = (double)given;
+    return valid || gp_fail_compiling(program, node, "n must be a whole number from 1 to %d", LONGEST_TRAIL);
+}
+
 /* The argument was compiled for groups. It is compiled again, for records. */
 static bool prepare(gp_program *program, gp_node *node)
 {
     gp_measures *measures = (gp_measures *)program;
     gp_measure measure = {
         .accumulator = node->function->detail, .parameter = 0.5, .source = node->source};
-    if (node->count > 1 && !read_fraction(program, node, &measure.parameter)) {
+    bool has_parameter = measure.accumulator->trails ? read_length(program, node, &measure.parameter) : node->count < 2 || read_fraction(program, node, &measure.parameter);
+    if (!has_parameter) {
         return false;
     }
     if (node->count > 0) {
@@ -83,7 +138,25 @@ static bool prepare(gp_program *program, gp_node *node)
 
 #define OF_ONE(function) .usage = #function "(x)", .least = 1, .most = 1
 
+/* The first are for window, the last for aggregate, and those between for both. */
+#define ONLY_FOR_WINDOW 2
+#define ONLY_FOR_AGGREGATE 4
+
 static const gp_function functions[] = {
+    {
+        AGGREGATE(lag, lag, GP_TYPE_CELL),
+        .usage = "lag(x[, n])",
+        .least = 1,
+        .most = 2,
+        .summary = "x in the record before, or so many before.",
+    },
+    {
+        AGGREGATE(moving_mean, moving_mean, GP_TYPE_NUMBER),
+        .usage = "moving_mean(x, n)",
+        .least = 2,
+        .most = 2,
+        .summary = "The mean of x in this record and those before it, n at most.",
+    },
     {
         AGGREGATE(count, count, GP_TYPE_NUMBER),
         .usage = "count([x])",
@@ -149,4 +222,5 @@ static const gp_function functions[] = {
     },
 };
 
-const gp_family gp_aggregate_functions = {"Aggregates", functions, GP_COUNT(functions)};
+const gp_family gp_aggregate_functions = {"Aggregates", functions + ONLY_FOR_WINDOW, GP_COUNT(functions) - ONLY_FOR_WINDOW};
+const gp_family gp_window_functions = {"Running figures", functions, GP_COUNT(functions) - ONLY_FOR_AGGREGATE};

@@ -4,6 +4,7 @@
 #ifndef GP_MEASURES_H
 #define GP_MEASURES_H
 
+#include "lib/record/overlay.h"
 #include "stages/groups/accumulator.h"
 
 typedef struct gp_measure {
@@ -23,10 +24,12 @@ typedef struct gp_measures {
     size_t state_size;
     bool needs_all_values;
     const gp_record *group; /* whose last cells are the measures' results */
+    const gp_value *results; /* or, with no group, these are */
     gp_buffer room;
 } gp_measures;
 
 extern const gp_family gp_aggregate_functions;
+extern const gp_family gp_window_functions;
 
 /* Prepares zeroed measures, to be released when g ends. */
 bool gp_keep_measures(gp_gen *g, gp_measures *measures);
@@ -58,5 +61,11 @@ static inline bool gp_turn_to_group(gp_measures *measures, const gp_record *grou
     measures->group = group;
     return gp_program_next(&measures->for_groups, group);
 }
+
+/* Lays out the first `kept` columns of a record, then one for each assignment. */
+bool gp_lay_out_results(gp_gen *g, const gp_measures *measures, gp_overlay *overlay, const gp_schema *under, size_t kept);
+
+/* Fills those. False if the record was rejected, or the stage has failed. */
+bool gp_evaluate_results(gp_measures *measures, gp_overlay *overlay, const gp_record *record);
 
 #endif

@@ -27,12 +27,6 @@ struct regroup {
     gp_unpacker member_unpacker;
 };
 
-static bool advance(gp_gen *g, gp_gen *entries, gp_value *entry)
-{
-    *entry = gp_next_item(entries);
-    return entry->kind != GP_INVALID || gp_ended(entries) || gp_raise_from(g, entries);
-}
-
 static bool is_of_group(const struct regroup *f, gp_value entry)
 {
     gp_value key = entry.kind != GP_INVALID ? gp_entry_key(entry.text) : gp_invalid();
@@ -62,7 +56,7 @@ static bool merge_parts(gp_gen *g, struct regroup *f)
                             is_new)) {
             return gp_fail_memory(g);
         }
-        if (!advance(g, f->parts, &f->part)) {
+        if (!gp_next_entry(g, f->parts, &f->part)) {
             return false;
         }
     }
@@ -85,7 +79,7 @@ static bool review_values(gp_gen *g, struct regroup *f)
                 gp_entry_payload(f->sample.text), measure->parameter, &f->texts)) {
             return gp_fail_memory(g);
         }
-        if (!advance(g, f->samples, &f->sample)) {
+        if (!gp_next_entry(g, f->samples, &f->sample)) {
             return false;
         }
     }
@@ -113,7 +107,7 @@ static bool set_aside(gp_gen *g, struct regroup *f)
                               member.length - sizeof f->order)) {
             return gp_fail_memory(g);
         }
-        if (!add_finished(g, f, member.text) || !advance(g, f->samples, &f->sample)) {
+        if (!add_finished(g, f, member.text) || !gp_next_entry(g, f->samples, &f->sample)) {
             return false;
         }
     }
@@ -124,7 +118,7 @@ static bool finish_groups(gp_gen *g, struct regroup *f)
 {
     f->parts = gp_sorted(g, f->groups);
     f->samples = gp_sorted(g, f->values);
-    bool going = advance(g, f->parts, &f->part) && advance(g, f->samples, &f->sample);
+    bool going = gp_next_entry(g, f->parts, &f->part) && gp_next_entry(g, f->samples, &f->sample);
     while (going && f->part.kind != GP_INVALID) {
         going = merge_parts(g, f) && review_values(g, f) &&
                 gp_finish_group(g, &f->group, f->grouping, gp_bytes(f->key.data, f->key.length),
