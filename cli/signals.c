@@ -2,6 +2,10 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
+
+/* A run that has not noticed by then is ended without its clean-up. */
+#define SECONDS_TO_END 2
 
 static _Atomic(gp_gen *) running;
 static volatile sig_atomic_t caught;
@@ -10,6 +14,13 @@ static void on_signal(int number)
 {
     caught = number;
     gp_cancel(atomic_load(&running));
+    alarm(SECONDS_TO_END);
+}
+
+static void on_overdue(int number)
+{
+    (void)number;
+    (void)raise(caught != 0 ? caught : SIGTERM);
 }
 
 /* Without SA_RESTART a blocked write returns; SA_RESETHAND lets a second signal end it at once. */
@@ -27,6 +38,7 @@ void cancel_on_signal(gp_gen *pipeline)
             sigaction(numbers[i], &action, NULL);
         }
     }
+    (void)signal(SIGALRM, on_overdue);
     /* A closed pipe and a file past its size limit then show as errors of the write. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);

@@ -82,7 +82,22 @@ core_sources += \
 	%D%/groups/measures.c \
 	%D%/groups/measures.h \
 	%D%/groups/merge.c \
-	%D%/groups/regroup.c
+	%D%/groups/pivot.c \
+	%D%/groups/profile.c \
+	%D%/groups/profile.h \
+	%D%/groups/regroup.c \
+	%D%/groups/stats.c \
+	%D%/groups/trailing.c \
+	%D%/groups/trailing.h \
+	%D%/groups/uniq.c \
+	%D%/groups/window.c
+
+core_sources += \
+	%D%/join/by_sorting.c \
+	%D%/join/by_table.c \
+	%D%/join/join.c \
+	%D%/join/join.h \
+	%D%/join/right_side.c
 
 core_sources += \
 	%D%/ordering/sort.c \

@@ -34,6 +34,14 @@ static inline bool gp_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline const char *gp_after_digits(const char *at, const char *end)
+{
+    while (at < end && gp_is_digit(*at)) {
+        at++;
+    }
+    return at;
+}
+
 static inline bool gp_is_letter(char c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');

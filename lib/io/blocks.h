@@ -23,8 +23,8 @@ typedef struct gp_block {
     uint64_t members; /* of its stream, once it was filled */
     gp_buffer bytes;
     gp_buffer seam_bytes;
-    gp_window seam;
-    gp_window body;
+    gp_text_window seam;
+    gp_text_window body;
     unsigned guessed_state; /* at the start of `body` */
     const gp_error *error;  /* comes after its records */
     uint64_t records;

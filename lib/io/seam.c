@@ -5,9 +5,9 @@
 
 #define LONG_RECORD (64 * GP_KIB)
 
-void gp_window_init(gp_window *window, gp_budget *budget)
+void gp_window_init(gp_text_window *window, gp_budget *budget)
 {
-    *window = (gp_window){
+    *window = (gp_text_window){
         .index.budget = budget,
         .extra.budget = budget,
         .scratch.budget = budget,
@@ -18,7 +18,7 @@ void gp_window_init(gp_window *window, gp_budget *budget)
     };
 }
 
-void gp_window_free(gp_window *window)
+void gp_window_free(gp_text_window *window)
 {
     gp_buffer_free(&window->index);
     gp_buffer_free(&window->extra);
@@ -52,7 +52,7 @@ const gp_error *gp_record_too_long(const gp_source *source, uint64_t line, bool 
                         unfinished ? source->syntax->unfinished : "", unfinished ? "? Or, " : "");
 }
 
-static void forget(gp_window *window)
+static void forget(gp_text_window *window)
 {
     window->consumed = 0;
     window->lines = 0;
@@ -73,7 +73,7 @@ void gp_block_shrink(gp_block *block)
     gp_buffer_clear(&block->seam_bytes);
 }
 
-static bool scan(const gp_block *block, gp_window *window, gp_value text, bool complete)
+static bool scan(const gp_block *block, gp_text_window *window, gp_value text, bool complete)
 {
     forget(window);
     window->text = text.text;
@@ -85,7 +85,7 @@ static bool scan(const gp_block *block, gp_window *window, gp_value text, bool c
 /* Scans from where the first record seems to start, and returns that offset or GP_NOT_FOUND. */
 static size_t speculate(gp_block *block)
 {
-    gp_window *body = &block->body;
+    gp_text_window *body = &block->body;
     if (block->ends_file || block->bytes.length == 0) {
         return GP_NOT_FOUND;
     }
@@ -101,7 +101,7 @@ static size_t speculate(gp_block *block)
     return scan(block, body, rest, false) ? start : GP_NOT_FOUND;
 }
 
-static bool place(gp_blocks *blocks, gp_window *window)
+static bool place(gp_blocks *blocks, gp_text_window *window)
 {
     window->first_line = blocks->line;
     blocks->line += window->lines;
@@ -121,7 +121,7 @@ static bool place(gp_blocks *blocks, gp_window *window)
 }
 
 /* The block keeps the bytes of its seam, and what follows its last whole record is carried on. */
-static bool hand_over(gp_blocks *blocks, gp_block *block, const gp_window *last)
+static bool hand_over(gp_blocks *blocks, gp_block *block, const gp_text_window *last)
 {
     if (last->consumed > 0 || last == &block->body) {
         gp_buffer seam_bytes = blocks->carry;
@@ -168,7 +168,7 @@ static bool can_wait(const gp_blocks *blocks, const gp_block *block)
 }
 
 /* Returns the window in which the block ends, or NULL if memory ran out. */
-static const gp_window *join(gp_blocks *blocks, gp_block *block, size_t guess)
+static const gp_text_window *join(gp_blocks *blocks, gp_block *block, size_t guess)
 {
     size_t joined = 0;
     if (guess != GP_NOT_FOUND) {
@@ -201,7 +201,7 @@ static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
         bool kept = gp_buffer_append(&blocks->carry, block->bytes.data, block->bytes.length);
         return kept ? NULL : gp_memory_error(blocks->context);
     }
-    const gp_window *last = join(blocks, block, guess);
+    const gp_text_window *last = join(blocks, block, guess);
     if (!last) {
         forget(&block->seam);
         forget(&block->body);
@@ -272,7 +272,7 @@ struct block_records {
     gp_block *block;
 };
 
-static gp_gen *records_of(gp_gen *g, const struct block_records *f, gp_window *window)
+static gp_gen *records_of(gp_gen *g, const struct block_records *f, gp_text_window *window)
 {
     const gp_source *source = f->block->source;
     gp_gen *records = gp_child(g, source->syntax->records(source, window));

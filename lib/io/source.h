@@ -43,7 +43,7 @@ static inline size_t gp_count_blank_runs(const gp_buffer *runs)
 bool gp_add_blank_run(gp_buffer *runs, gp_blank_run run);
 
 /* Text that starts at the start of a record, and what a scan has found in it. */
-typedef struct gp_window {
+typedef struct gp_text_window {
     const char *text; /* followed by GP_PADDING readable bytes */
     size_t length;
     bool complete; /* no byte that follows can belong to its last line end */
@@ -74,25 +74,25 @@ typedef struct gp_window {
     gp_buffer faults;
     gp_shapes shapes;
     unsigned findings;
-} gp_window;
+} gp_text_window;
 
 struct gp_syntax {
     /* Where a record probably starts in text that was cut anywhere, or GP_NOT_FOUND. A wrong
      * guess costs only time. It may use the window's buffers. */
-    size_t (*guess_start)(const gp_source *source, gp_window *window);
+    size_t (*guess_start)(const gp_source *source, gp_text_window *window);
 
     /* Finds the whole records. Bad ones are left for `records`. False if memory ran out. */
-    bool (*scan)(const gp_source *source, gp_window *window);
+    bool (*scan)(const gp_source *source, gp_text_window *window);
 
     /* Yields the records of a scanned window, and returns how many it met, good or bad. */
-    gp_gen *(*records)(const gp_source *source, gp_window *window);
+    gp_gen *(*records)(const gp_source *source, gp_text_window *window);
 
     /* Why a record would still be unfinished at the end of its file. */
     const char *unfinished;
 };
 
-void gp_window_init(gp_window *window, gp_budget *budget);
-void gp_window_free(gp_window *window);
+void gp_window_init(gp_text_window *window, gp_budget *budget);
+void gp_window_free(gp_text_window *window);
 
 /* The error for a record past the limit. */
 const gp_error *gp_record_too_long(const gp_source *source, uint64_t line, bool unfinished);

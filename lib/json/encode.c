@@ -53,20 +53,12 @@ bool gp_append_json_string(gp_buffer *out, gp_value text)
     return appended && gp_buffer_put(out, '"');
 }
 
-static const char *after_digits(const char *at, const char *end)
-{
-    while (at < end && gp_is_digit(*at)) {
-        at++;
-    }
-    return at;
-}
-
 /* JSON's grammar, but an exponent needs a point before it: 12e3 is more often a code. */
 static bool is_plain_number(gp_value text)
 {
     const char *end = text.text + text.length;
     const char *first = text.text + (text.text[0] == '-');
-    const char *at = after_digits(first, end);
+    const char *at = gp_after_digits(first, end);
     if (at == first || at - first > MOST_WHOLE_DIGITS || (*first == '0' && at - first > 1)) {
         return false;
     }
@@ -74,12 +66,12 @@ static bool is_plain_number(gp_value text)
         return at == end;
     }
     first = at + 1;
-    at = after_digits(first, end);
+    at = gp_after_digits(first, end);
     if (at == first || at == end || gp_lower(*at) != 'e') {
         return at > first && at == end;
     }
     first = at + 1 + (at + 1 < end && (at[1] == '+' || at[1] == '-'));
-    return first < end && after_digits(first, end) == end;
+    return first < end && gp_after_digits(first, end) == end;
 }
 
 GP_HOT_INLINE bool looks_like_number(gp_value text)
@@ -111,7 +103,7 @@ static bool spell_key(const gp_schema *shape, size_t column, uint32_t *repeats, 
 {
     gp_value name = shape->names[column];
     bool unnamed = name.length == 0 && !shape->open;
-    uint32_t *count = &repeats[unnamed ? column : gp_first_column_named(shape, name)];
+    uint32_t *count = &repeats[unnamed ? column : gp_schema_find_first(shape, name)];
     do {
         key->length = 0;
         bool spelled = unnamed ? gp_buffer_printf(key, "c%zu", column + 1)

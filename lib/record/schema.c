@@ -101,6 +101,7 @@ void gp_schema_unref(const gp_schema *schema)
 {
     gp_schema *counted = (gp_schema *)schema;
     if (counted && atomic_fetch_sub(&counted->references, 1) == 1) {
+        gp_schema_unref(atomic_load(&counted->folded));
         free(counted);
     }
 }
@@ -151,11 +152,6 @@ size_t gp_schema_find_first(const gp_schema *schema, gp_value name)
     return slot == 0 ? GP_NO_COLUMN : (slot & ~DUPLICATED) - 1;
 }
 
-size_t gp_first_column_named(const gp_schema *schema, gp_value name)
-{
-    return (*slot_for(schema, name) & ~DUPLICATED) - 1;
-}
-
 /* The name in one letter case and normal form. The caller frees its text; null if it has none. */
 static gp_value folded(gp_value name)
 {
@@ -166,24 +162,42 @@ static gp_value folded(gp_value name)
     return length < 0 ? gp_null() : gp_span(GP_STRING, (const char *)text, (size_t)length);
 }
 
+static const gp_schema *fold_names(const gp_schema *schema)
+{
+    gp_buffer listing = {0};
+    bool listed = true;
+    for (size_t column = 0; listed && column < schema->width; column++) {
+        gp_value name = folded(schema->names[column]);
+        listed = name.text && gp_list_name(&listing, name);
+        free(name.pointer);
+    }
+    const gp_schema *made =
+        listed ? gp_schema_of_listing(listing.data, listing.length, false) : NULL;
+    gp_buffer_free(&listing);
+    return made;
+}
+
+/* Made when first needed. Two threads may race to make it. */
+static const gp_schema *folded_schema(const gp_schema *schema)
+{
+    const gp_schema *known = atomic_load(&schema->folded);
+    const gp_schema *made = known ? NULL : fold_names(schema);
+    if (made && atomic_compare_exchange_strong(&((gp_schema *)schema)->folded, &known, made)) {
+        return made;
+    }
+    gp_schema_unref(made);
+    return known;
+}
+
 size_t gp_schema_find_loose(const gp_schema *schema, gp_value name)
 {
     size_t found = gp_schema_find_exact(schema, name);
     if (found != GP_NO_COLUMN || schema->open) {
         return found;
     }
+    const gp_schema *names = folded_schema(schema);
     gp_value wanted = folded(name);
-    for (size_t column = 0; wanted.text && column < schema->width; column++) {
-        gp_value candidate = folded(schema->names[column]);
-        if (!candidate.text) {
-            found = GP_NO_COLUMN;
-            break;
-        }
-        if (gp_same_text(candidate, wanted)) {
-            found = found == GP_NO_COLUMN ? column : GP_AMBIGUOUS;
-        }
-        free(candidate.pointer);
-    }
+    found = names && wanted.text ? gp_schema_find_exact(names, wanted) : GP_NO_COLUMN;
     free(wanted.pointer);
     return found;
 }

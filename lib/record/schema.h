@@ -19,7 +19,8 @@ struct gp_schema {
     gp_value listing; /* all the names, as gp_list_name wrote them */
     uint32_t *table;  /* by hash: a column + 1, or 0 */
     size_t table_mask;
-    uint8_t guesses[128]; /* by the look of a name: a column that may have it, + 1 */
+    uint8_t guesses[128];              /* by the look of a name: a column that may have it, + 1 */
+    _Atomic(const gp_schema *) folded; /* the same names, in one letter case and normal form */
     gp_value names[];
 };
 
@@ -73,9 +74,6 @@ static inline bool gp_schema_lists(const gp_schema *schema, const char *listing,
 }
 
 bool gp_same_names(const gp_schema *a, const gp_schema *b);
-
-/* The first of the columns with exactly that name, which one must have. */
-size_t gp_first_column_named(const gp_schema *schema, gp_value name);
 
 /* Replaces the reference in *held by one to the schema, which may be NULL. */
 void gp_schema_hold(const gp_schema **held, const gp_schema *schema);

@@ -34,14 +34,6 @@ const int64_t gp_powers_of_ten[] = {
     1000000000000000000,
 };
 
-static const char *skip_digits(const char *at, const char *end)
-{
-    while (at < end && gp_is_digit(*at)) {
-        at++;
-    }
-    return at;
-}
-
 static const char *skip_sign(const char *at, const char *end, bool *negative)
 {
     *negative = at < end && *at == '-';
@@ -56,7 +48,7 @@ static bool read_exponent(const char *at, const char *end, int64_t *exponent)
     }
     bool negative;
     const char *first = skip_sign(at + 1, end, &negative);
-    if (gp_lower(*at) != 'e' || first == end || skip_digits(first, end) != end) {
+    if (gp_lower(*at) != 'e' || first == end || gp_after_digits(first, end) != end) {
         return false;
     }
     for (at = first; at < end && *exponent < LARGEST_EXPONENT; at++) {
@@ -70,9 +62,9 @@ static bool take_apart(gp_value text, gp_digits *number)
 {
     const char *end = text.text + text.length;
     const char *first = skip_sign(text.text, end, &number->negative);
-    const char *point = skip_digits(first, end);
+    const char *point = gp_after_digits(first, end);
     bool has_point = point < end && *point == '.';
-    const char *last = has_point ? skip_digits(point + 1, end) : point;
+    const char *last = has_point ? gp_after_digits(point + 1, end) : point;
     bool valid = read_exponent(last, end, &number->exponent) && last - first > has_point;
     while (first < last && (*first == '0' || *first == '.')) {
         first++;
@@ -133,7 +125,7 @@ bool gp_is_written_whole(gp_value number)
         return number.kind == GP_INT;
     }
     const char *end = number.text + number.length;
-    return skip_digits(number.text + 1, end) == end;
+    return gp_after_digits(number.text + 1, end) == end;
 }
 
 /* strtod is given no point, which is the only part that the locale changes. */
@@ -236,7 +228,7 @@ bool gp_is_local_number(gp_value text)
     const char *at = skip_sign(text.text, end, &negative);
     bool has_comma = false;
     for (;;) {
-        const char *mark = skip_digits(at, end);
+        const char *mark = gp_after_digits(at, end);
         if (mark == at || mark == end) {
             return mark > at && has_comma;
         }

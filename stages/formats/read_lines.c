@@ -6,12 +6,12 @@
 
 struct line_records {
     const gp_source *source;
-    const gp_window *window;
+    const gp_text_window *window;
     const uint32_t *next; /* the bound before the next line */
     gp_record record;
 };
 
-static bool scan(const gp_source *source, gp_window *window)
+static bool scan(const gp_source *source, gp_text_window *window)
 {
     const gp_csv_dialect *dialect = source->dialect;
     size_t lines = gp_csv_index(dialect, window, false);
@@ -65,7 +65,7 @@ GP_GENERATOR(line_records, struct line_records, g, f)
     GP_END(g);
 }
 
-static gp_gen *records(const gp_source *source, gp_window *window)
+static gp_gen *records(const gp_source *source, gp_text_window *window)
 {
     return GP_NEW(line_records, .source = source, .window = window);
 }

@@ -15,14 +15,6 @@ struct retouch {
     gp_arena numbers;
 };
 
-static const char *after_digits(const char *at, const char *end)
-{
-    while (at < end && gp_is_digit(*at)) {
-        at++;
-    }
-    return at;
-}
-
 static const char *after_sign(const char *at, const char *end)
 {
     return at + (at < end && (*at == '-' || *at == '+'));
@@ -35,7 +27,7 @@ static const char *after_group(const char *at, const char *end)
     for (size_t i = 0; at < end && i < GP_COUNT(separators); i++) {
         size_t length = strlen(separators[i]);
         if ((size_t)(end - at) >= length + GROUP && memcmp(at, separators[i], length) == 0 &&
-            after_digits(at + length, end) == at + length + GROUP) {
+            gp_after_digits(at + length, end) == at + length + GROUP) {
             return at + length + GROUP;
         }
     }
@@ -44,15 +36,29 @@ static const char *after_group(const char *at, const char *end)
 
 static bool is_fraction(const char *comma, const char *end)
 {
-    const char *at = after_digits(comma + 1, end);
+    const char *at = gp_after_digits(comma + 1, end);
     if (*comma != ',' || at == comma + 1) {
         return false;
     }
     if (at < end && gp_lower(*at) == 'e') {
         const char *exponent = after_sign(at + 1, end);
-        return exponent < end && after_digits(exponent, end) == end;
+        return exponent < end && gp_after_digits(exponent, end) == end;
     }
     return at == end;
+}
+
+/* Four groups, none above 255. */
+static bool is_ip_address(const char *at, const char *end)
+{
+    size_t groups = 0;
+    for (; at < end; groups++) {
+        const char *next = gp_after_digits(at, end);
+        if (next - at == GROUP && memcmp(at, "255", GROUP) > 0) {
+            return false;
+        }
+        at = next + (next < end);
+    }
+    return groups == 4;
 }
 
 /* Where the whole part ends, in a number that needs respelling; else NULL. */
@@ -60,7 +66,7 @@ static const char *find_whole_end(gp_value text)
 {
     const char *end = text.text + text.length;
     const char *digits = after_sign(text.text, end);
-    const char *first_end = after_digits(digits, end);
+    const char *first_end = gp_after_digits(digits, end);
     const char *at = first_end;
     if (at > digits && at - digits <= GROUP && *digits != '0') {
         for (const char *next; (next = after_group(at, end)) != at;) {
@@ -69,7 +75,7 @@ static const char *find_whole_end(gp_value text)
     }
     if (at == end) {
         /* Digits in groups with only spaces between them may well be a telephone number. */
-        return at > first_end && *first_end == '.' ? at : NULL;
+        return at > first_end && *first_end == '.' && !is_ip_address(digits, end) ? at : NULL;
     }
     return is_fraction(at, end) ? at : NULL;
 }
@@ -104,7 +110,7 @@ static bool change(struct retouch *f, gp_value *cell)
             return true;
         }
     }
-    if (!f->options->decimal_comma || cell->kind == GP_NUMBER) {
+    if (!f->options->decimal_comma || cell->kind != GP_TEXT) {
         return false;
     }
     gp_value number = gp_trimmed(*cell);

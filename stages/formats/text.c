@@ -98,7 +98,7 @@ size_t gp_line_length(const char *text, size_t length, bool complete)
     return at < length && (complete || text[at] == '\n') ? length : GP_NOT_FOUND;
 }
 
-size_t gp_guess_next_line(const gp_source *source, gp_window *window)
+size_t gp_guess_next_line(const gp_source *source, gp_text_window *window)
 {
     (void)source;
     return gp_line_length(window->text, window->length, false);

@@ -28,7 +28,7 @@ static inline gp_value gp_without_line_end(gp_value text)
 }
 
 /* A `guess_start` for records that are mostly single lines. */
-size_t gp_guess_next_line(const gp_source *source, gp_window *window);
+size_t gp_guess_next_line(const gp_source *source, gp_text_window *window);
 
 /* Rejects a record, of whose source only so many bytes are UTF-8. */
 void gp_reject_bad_byte(gp_gen *g, const gp_record *record, size_t valid);

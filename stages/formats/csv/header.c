@@ -13,7 +13,7 @@ struct header {
     gp_csv_dialect dialect;
     gp_sample sample;
     gp_buffer line;
-    gp_window window;
+    gp_text_window window;
     gp_buffer listing;
 };
 
@@ -64,7 +64,7 @@ static const gp_error *no_memory(const struct header *header)
 /* The scanner reads the names, so that they are read just as cells are. */
 static const gp_error *list_names(struct header *header, gp_value text, gp_place place)
 {
-    gp_window *window = &header->window;
+    gp_text_window *window = &header->window;
     if (gp_utf8_prefix(text.text, text.length) < text.length) {
         return gp_error_new(GP_EDATA, place,
                             "the header is not UTF-8 (name the encoding, as in parse --encoding "

@@ -8,7 +8,7 @@
 
 struct csv_records {
     const gp_source *source;
-    gp_window *window;
+    gp_text_window *window;
     gp_record record;
     uint32_t *next; /* the bound before the next row */
     const uint32_t *last;
@@ -56,7 +56,7 @@ bool gp_csv_list_numbered(gp_buffer *listing, size_t from, size_t to)
 static void start(struct csv_records *f)
 {
     const gp_csv_dialect *dialect = f->source->dialect;
-    gp_window *window = f->window;
+    gp_text_window *window = f->window;
     f->blank = (gp_record){
         .schema = f->source->schema,
         .form = GP_FORM_CUSTOM,
@@ -108,7 +108,7 @@ GP_HOT_INLINE void unmark_empty_record(const struct csv_records *f, uint32_t *bo
 /* A rewritten row has as many lines as its source. */
 static gp_value take_source(struct csv_records *f)
 {
-    const gp_window *window = f->window;
+    const gp_text_window *window = f->window;
     size_t start = f->source_start;
     for (uint64_t line = f->record.line; line < f->next_line; line++) {
         f->source_start += gp_line_length(window->text + f->source_start,
@@ -296,7 +296,7 @@ GP_GENERATOR(csv_records, struct csv_records, g, f)
     GP_END(g);
 }
 
-gp_gen *gp_csv_records(const gp_source *source, gp_window *window)
+gp_gen *gp_csv_records(const gp_source *source, gp_text_window *window)
 {
     return GP_NEW(csv_records, .source = source, .window = window);
 }

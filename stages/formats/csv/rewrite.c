@@ -188,7 +188,7 @@ static bool put_stand_in(struct rewriter *r)
     return put && gp_buffer_put(r->out, r->dialect->quote) && gp_buffer_put(r->out, '\n');
 }
 
-static gp_csv_outcome take_row(struct rewriter *r, gp_window *window)
+static gp_csv_outcome take_row(struct rewriter *r, gp_text_window *window)
 {
     size_t start = r->out->length;
     size_t at = window->consumed;
@@ -216,7 +216,7 @@ static gp_csv_outcome take_row(struct rewriter *r, gp_window *window)
     return noted ? GP_CSV_ROW_ENDED : GP_CSV_NO_MEMORY;
 }
 
-bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_window *window)
+bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_text_window *window)
 {
     gp_budget *budget = window->rewritten.budget;
     struct rewriter r = {.dialect = dialect, .out = &window->rewritten, .unescaped.budget = budget};
@@ -240,12 +240,12 @@ bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_window *window)
 }
 
 /* The scanner is shown the rewritten text, and the blocks go on seeing the input. */
-static bool scan(const gp_source *source, gp_window *window)
+static bool scan(const gp_source *source, gp_text_window *window)
 {
     if (!gp_csv_rewrite(source->dialect, window)) {
         return false;
     }
-    const gp_window input = *window;
+    const gp_text_window input = *window;
     window->text = window->rewritten.data;
     window->length = window->rewritten.length;
     bool scanned = gp_csv_syntax.scan(source, window);

@@ -17,14 +17,14 @@ typedef struct gp_csv_fault {
     uint32_t line; /* where that cell starts, counted from the row's first */
 } gp_csv_fault;
 
-static inline const gp_csv_fault *gp_csv_faults(const gp_window *window)
+static inline const gp_csv_fault *gp_csv_faults(const gp_text_window *window)
 {
     return (const gp_csv_fault *)(const void *)window->faults.data;
 }
 
 /* Fills the window's `rewritten` and `faults` from its whole rows, and sets `consumed` and
  * `lines_to_open`. False if memory ran out. */
-bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_window *window);
+bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_text_window *window);
 
 extern const gp_syntax gp_csv_rewritten_syntax;
 

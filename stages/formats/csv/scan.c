@@ -19,7 +19,7 @@ static void end_at(gp_buffer *list, const uint32_t *end)
     list->length = (size_t)((const char *)end - list->data);
 }
 
-static bool run_kernel(gp_csv_scan *scan, const gp_csv_dialect *dialect, gp_window *window,
+static bool run_kernel(gp_csv_scan *scan, const gp_csv_dialect *dialect, gp_text_window *window,
                        size_t length)
 {
     static gp_csv_kernel *const kernels[] = GP_KERNELS(gp_csv_scan_words);
@@ -47,7 +47,7 @@ static bool run_kernel(gp_csv_scan *scan, const gp_csv_dialect *dialect, gp_wind
 }
 
 /* The bound that ends the last row which ends at or before this one. */
-static uint32_t *row_end_before(const gp_window *window, uint32_t *bound)
+static uint32_t *row_end_before(const gp_text_window *window, uint32_t *bound)
 {
     while (bound > gp_csv_bounds(window) && !gp_is_line_end(window->text[*bound])) {
         bound--;
@@ -65,7 +65,7 @@ static size_t drop_quoted_line_ends(gp_buffer *list, size_t from)
     return dropped;
 }
 
-size_t gp_csv_index(const gp_csv_dialect *dialect, gp_window *window, bool starts_inside)
+size_t gp_csv_index(const gp_csv_dialect *dialect, gp_text_window *window, bool starts_inside)
 {
     const char *text = window->text;
     bool half_a_line_end =
@@ -119,7 +119,7 @@ size_t gp_csv_find_bad_quote(const gp_row *row, size_t cells)
 
 /* Empty rows at the end are taken off the index and listed. Returns how many rows went, or
  * GP_NOT_FOUND if memory ran out. */
-static size_t set_trailing_blanks_aside(gp_window *window, size_t columns)
+static size_t set_trailing_blanks_aside(gp_text_window *window, size_t columns)
 {
     size_t rows = 0;
     uint32_t *last = gp_csv_last_bound(window);
@@ -143,7 +143,7 @@ static size_t set_trailing_blanks_aside(gp_window *window, size_t columns)
 }
 
 /* If every row's worth of bounds ends at a line end, and there are no others, all rows fit. */
-static bool is_regular(const gp_window *window, size_t rows, size_t columns)
+static bool is_regular(const gp_text_window *window, size_t rows, size_t columns)
 {
     const uint32_t *bounds = gp_csv_bounds(window);
     size_t count = (size_t)(gp_csv_last_bound(window) - bounds);
@@ -158,7 +158,7 @@ static bool is_regular(const gp_window *window, size_t rows, size_t columns)
     return regular;
 }
 
-static bool scan(const gp_source *source, gp_window *window)
+static bool scan(const gp_source *source, gp_text_window *window)
 {
     const gp_csv_dialect *dialect = source->dialect;
     size_t columns = source->schema->width;
@@ -181,7 +181,8 @@ static bool scan(const gp_source *source, gp_window *window)
 
 /* Supposing that the sample starts inside quotes or not: where its second row starts, and in
  * *doubt how badly that and the next rows fit. */
-static size_t second_row(const gp_source *source, gp_window *sample, bool inside, size_t *doubt)
+static size_t second_row(const gp_source *source, gp_text_window *sample, bool inside,
+                         size_t *doubt)
 {
     size_t rows = gp_csv_index(source->dialect, sample, inside);
     if (rows == 0 || rows == GP_NOT_FOUND) {
@@ -200,7 +201,7 @@ static size_t second_row(const gp_source *source, gp_window *sample, bool inside
     return start;
 }
 
-static size_t guess_start(const gp_source *source, gp_window *window)
+static size_t guess_start(const gp_source *source, gp_text_window *window)
 {
     const gp_csv_dialect *dialect = source->dialect;
     const char *text = window->text;

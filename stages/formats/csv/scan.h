@@ -56,14 +56,14 @@ GP_DECLARE_KERNELS(gp_csv_kernel, gp_csv_scan_words);
 
 /* Lists the cells of the window's whole rows, and sets `consumed` and `lines`. Returns the number
  * of rows, or GP_NOT_FOUND if memory ran out. */
-size_t gp_csv_index(const gp_csv_dialect *dialect, gp_window *window, bool starts_inside);
+size_t gp_csv_index(const gp_csv_dialect *dialect, gp_text_window *window, bool starts_inside);
 
-static inline uint32_t *gp_csv_bounds(const gp_window *window)
+static inline uint32_t *gp_csv_bounds(const gp_text_window *window)
 {
     return (uint32_t *)(void *)window->index.data;
 }
 
-static inline uint32_t *gp_csv_last_bound(const gp_window *window)
+static inline uint32_t *gp_csv_last_bound(const gp_text_window *window)
 {
     return (uint32_t *)(void *)gp_buffer_end(&window->index) - 1;
 }
@@ -122,6 +122,6 @@ bool gp_csv_describe(gp_source *source, const gp_csv_dialect *dialect, const gp_
 
 extern const gp_syntax gp_csv_syntax;
 
-gp_gen *gp_csv_records(const gp_source *source, gp_window *window);
+gp_gen *gp_csv_records(const gp_source *source, gp_text_window *window);
 
 #endif

@@ -18,14 +18,15 @@ static void free_shapes(void *shapes)
 
 bool gp_keep_flattener(gp_gen *g, gp_flattener *flattener)
 {
-    return gp_keep_buffer(g, &flattener->values) && gp_keep_buffer(g, &flattener->listing) &&
-           gp_keep_arena(g, &flattener->scratch) && gp_defer(g, free_shapes, &flattener->shapes);
+    return gp_keep_buffer(g, &flattener->values) && gp_keep_buffer(g, &flattener->nested) &&
+           gp_keep_buffer(g, &flattener->listing) && gp_keep_arena(g, &flattener->scratch) &&
+           gp_defer(g, free_shapes, &flattener->shapes);
 }
 
 GP_HOT_INLINE bool add_column(gp_flattener *flattener, const struct name *name, gp_value value)
 {
     char *text = gp_list_blank_name(&flattener->listing, name->length);
-    if (!text) {
+    if (!text || !gp_buffer_put(&flattener->nested, (char)(name->parent != NULL))) {
         return false;
     }
     for (; name->parent; name = name->parent) {
@@ -91,20 +92,24 @@ static gp_value numbered(gp_arena *scratch, const gp_schema *shape, gp_value nam
 static const gp_schema *tell_apart(gp_flattener *flattener, const gp_schema *shape)
 {
     struct clash {
-        size_t last; /* the last column with this name */
+        size_t keeper; /* the column that keeps this name */
         size_t number;
     } *clashes = gp_arena_take(&flattener->scratch, shape->width * sizeof *clashes);
     if (!clashes) {
         return NULL;
     }
+    const char *nested = flattener->nested.data;
     for (size_t i = 0; i < shape->width; i++) {
-        clashes[gp_schema_find_first(shape, shape->names[i])] = (struct clash){i, 1};
+        size_t first = gp_schema_find_first(shape, shape->names[i]);
+        if (i == first || (nested[clashes[first].keeper] && !nested[i])) {
+            clashes[first] = (struct clash){i, 1};
+        }
     }
     flattener->listing.length = 0;
     for (size_t i = 0; i < shape->width; i++) {
         gp_value name = shape->names[i];
         struct clash *clash = &clashes[gp_schema_find_first(shape, name)];
-        if (i != clash->last) {
+        if (i != clash->keeper) {
             name = numbered(&flattener->scratch, shape, name, &clash->number);
         }
         if (name.kind == GP_INVALID || !gp_list_name(&flattener->listing, name)) {
@@ -130,6 +135,7 @@ const gp_record *gp_flatten_record(gp_gen *g, gp_flattener *flattener, const gp_
     gp_record *flat = &flattener->record;
     gp_arena_reset(&flattener->scratch);
     flattener->values.length = 0;
+    flattener->nested.length = 0;
     flattener->listing.length = 0;
     bool added = add_columns(flattener, record);
     if (flattener->values.length / sizeof(gp_value) > GP_MAX_COLUMNS) {

@@ -1,5 +1,6 @@
 /* Flattening: {"user":{"city":"Oslo"}} becomes one column, user.city. Arrays and empty objects stay
- * as they are. Where names clash, the last keeps its name and the others get _2, _3 and so on. */
+ * as they are. Where names clash, the first that was not nested keeps its name, and the others
+ * get _2, _3 and so on. */
 #ifndef GP_FLATTEN_H
 #define GP_FLATTEN_H
 
@@ -10,6 +11,7 @@
 typedef struct gp_flattener {
     gp_record record;
     gp_buffer values;
+    gp_buffer nested; /* a flag for each value */
     gp_buffer listing;
     gp_arena scratch;
     gp_shapes shapes;

@@ -5,7 +5,7 @@
 
 struct json_records {
     const gp_source *source;
-    gp_window *window;
+    gp_text_window *window;
     gp_record record;
     const gp_json_entry *entry;
     gp_json_member *members; /* of the record, by column */
@@ -13,12 +13,12 @@ struct json_records {
     gp_buffer listing;
 };
 
-static const gp_json_entry *entries_of(const gp_window *window)
+static const gp_json_entry *entries_of(const gp_text_window *window)
 {
     return (const gp_json_entry *)(void *)window->extra.data;
 }
 
-static size_t count_entries(const gp_window *window)
+static size_t count_entries(const gp_text_window *window)
 {
     return window->extra.length / sizeof(gp_json_entry);
 }
@@ -38,7 +38,7 @@ static gp_value read_cell(const gp_record *record, size_t column)
     return gp_json_decode(token);
 }
 
-GP_HOT_INLINE gp_value key_of(const gp_window *window, const gp_json_member *member)
+GP_HOT_INLINE gp_value key_of(const gp_text_window *window, const gp_json_member *member)
 {
     const char *key = window->text + member->key;
     if (GP_UNLIKELY(member->key_is_escaped)) {
@@ -167,7 +167,7 @@ static GP_COLD bool check_record(gp_gen *g, const struct json_records *f)
 GP_HOT_INLINE bool take_record(gp_gen *g, struct json_records *f)
 {
     const gp_json_entry *entry = f->entry;
-    const gp_window *window = f->window;
+    const gp_text_window *window = f->window;
     bool is_sound = entry->fault == GP_JSON_SOUND;
     size_t count = is_sound ? entry->member_count : 0;
     f->members = f->next_members;
@@ -212,7 +212,7 @@ GP_GENERATOR(json_records, struct json_records, g, f)
     GP_END(g);
 }
 
-gp_gen *gp_json_records(const gp_source *source, gp_window *window)
+gp_gen *gp_json_records(const gp_source *source, gp_text_window *window)
 {
     return GP_NEW(json_records, .source = source, .window = window);
 }

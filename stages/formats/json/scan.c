@@ -5,7 +5,7 @@
 #define SAMPLE (8 * GP_KIB)
 
 struct scanner {
-    gp_window *window;
+    gp_text_window *window;
     const gp_json_dialect *dialect;
     gp_json_kernel *check_value;
     gp_json_check check;
@@ -16,7 +16,7 @@ struct scanner {
     size_t first_member;
 };
 
-static struct scanner scanner_for(const gp_source *source, gp_window *window)
+static struct scanner scanner_for(const gp_source *source, gp_text_window *window)
 {
     const gp_json_dialect *dialect = source->dialect;
     return (struct scanner){
@@ -48,7 +48,7 @@ static void set_fault(gp_json_check *check, gp_json_fault fault, const char *at)
 GP_HOT_INLINE bool end_record(struct scanner *scanner, const char *end)
 {
     const gp_json_check *check = &scanner->check;
-    gp_window *window = scanner->window;
+    gp_text_window *window = scanner->window;
     gp_json_entry entry = {
         .start = (uint32_t)(scanner->start - check->text),
         .length = (uint32_t)(end - scanner->start),
@@ -67,7 +67,7 @@ GP_HOT_INLINE bool end_record(struct scanner *scanner, const char *end)
 
 static bool finish(const struct scanner *scanner, const char *end)
 {
-    gp_window *window = scanner->window;
+    gp_text_window *window = scanner->window;
     window->consumed = (size_t)(end - window->text);
     window->lines = scanner->check.lines;
     window->has_records = window->extra.length > 0;
@@ -97,7 +97,7 @@ static const char *scan_line(struct scanner *scanner, const char *at)
     return end_record(scanner, end) ? feed : NULL;
 }
 
-static bool scan_lines(const gp_source *source, gp_window *window)
+static bool scan_lines(const gp_source *source, gp_text_window *window)
 {
     const char *last_feed = memrchr(window->text, '\n', window->length);
     if (!last_feed) {
@@ -116,7 +116,7 @@ static bool scan_lines(const gp_source *source, gp_window *window)
     return finish(&scanner, scanner.check.end);
 }
 
-static size_t guess_line(const gp_source *source, gp_window *window)
+static size_t guess_line(const gp_source *source, gp_text_window *window)
 {
     (void)source;
     const char *feed = memchr(window->text, '\n', window->length);
@@ -160,7 +160,7 @@ static const char *scan_value(struct scanner *scanner, unsigned state, const cha
 }
 
 /* Nothing after broken syntax can be trusted, so that record takes all that is left. */
-static bool scan_document(const gp_source *source, gp_window *window)
+static bool scan_document(const gp_source *source, gp_text_window *window)
 {
     struct scanner scanner = scanner_for(source, window);
     gp_json_check *check = &scanner.check;
@@ -217,7 +217,7 @@ static const char *disprove(struct scanner *scanner, const char *guess)
 }
 
 /* Looks for an object or array that follows another. */
-static size_t guess_value(const gp_source *source, gp_window *window)
+static size_t guess_value(const gp_source *source, gp_text_window *window)
 {
     struct scanner scanner = scanner_for(source, window);
     scanner.check.members = NULL;

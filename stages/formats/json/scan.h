@@ -46,6 +46,6 @@ enum {
 extern const gp_syntax gp_json_lines_syntax;
 extern const gp_syntax gp_json_document_syntax;
 
-gp_gen *gp_json_records(const gp_source *source, gp_window *window);
+gp_gen *gp_json_records(const gp_source *source, gp_text_window *window);
 
 #endif
