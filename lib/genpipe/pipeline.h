@@ -28,8 +28,10 @@ GP_API gp_gen *gp_register(gp_gen *pipeline, const gp_stage *stage);
  * yielding anything else. */
 GP_API const gp_record *gp_next_record(gp_gen *g);
 
-/* Runs it to its end as the command would: what no stage writes goes to stdout. The caller keeps
- * its reference. */
+/* Pulls it to its end. A pipeline that has not started runs as the command would: what no stage
+ * writes goes to descriptor 1, past stdio's buffer. The items of any other generator are dropped.
+ * The caller keeps its reference. As with any write, a pipe with no reader raises SIGPIPE unless
+ * the program ignores that. */
 GP_API gp_status gp_run(gp_gen *pipeline);
 
 /* What gp_run would do, as lines of text that the pipeline owns. Reads no input. NULL if the

@@ -30,7 +30,7 @@ static bool open_stream(gp_gen *g, gp_stream *stream, const char *path)
         stream->owns_descriptor = stream->descriptor >= 0;
     }
     struct stat status;
-    if (stream->descriptor < 0 || fstat(stream->descriptor, &status) != 0) {
+    if ((path && stream->descriptor < 0) || fstat(stream->descriptor, &status) != 0) {
         return gp_raise(g, gp_error_system(errno, stream->name, "open"));
     }
     stream->regular = S_ISREG(status.st_mode);

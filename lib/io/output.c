@@ -1,5 +1,7 @@
 #include "lib/io/output.h"
 
+#include "lib/genpipe/value.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -72,6 +74,23 @@ bool gp_names_a_descriptor(const char *path)
     return false;
 }
 
+/* Opening such a path again would give a second offset in the same file. -1 if it is not one. */
+static int descriptor_named(const char *path)
+{
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < GP_COUNT(folders); i++) {
+        int64_t number;
+        if (strncmp(path, folders[i], strlen(folders[i])) == 0 &&
+            gp_value_int(gp_string(path + strlen(folders[i])), &number) && number <= INT_MAX) {
+            return (int)number;
+        }
+    }
+    if (strcmp(path, "/dev/stdout") == 0) {
+        return STDOUT_FILENO;
+    }
+    return strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO : -1;
+}
+
 struct proc_path {
     char text[32];
 };
@@ -141,7 +160,10 @@ static bool keep_rights(int descriptor, const struct stat *old)
 
 const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *alarm)
 {
-    gp_output_adopt(output, -1, path, alarm);
+    gp_output_adopt(output, descriptor_named(path), path, alarm);
+    if (output->descriptor >= 0) {
+        return NULL;
+    }
     output->owns_descriptor = true;
     struct stat old;
     bool exists = stat(path, &old) == 0;

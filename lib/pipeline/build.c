@@ -73,7 +73,8 @@ static bool add_request(struct pipeline *f, gp_request request)
 static bool copy_words(gp_words *copies, gp_words words, gp_arena *arena)
 {
     for (size_t i = 0; i < words.count; i++) {
-        const char *copy = gp_arena_copy(arena, words.items[i], strlen(words.items[i]));
+        const char *word = words.items[i] ? words.items[i] : "";
+        const char *copy = gp_arena_copy(arena, word, strlen(word));
         if (!copy || !gp_add_word(copies, copy, arena)) {
             return false;
         }

@@ -2,6 +2,7 @@
 #include "lib/base/text.h"
 #include "lib/json/check.h"
 #include "lib/record/record.h"
+#include "lib/value/date.h"
 #include "lib/value/number.h"
 
 #include <math.h>
@@ -77,6 +78,8 @@ bool gp_is_cell(gp_value value)
     switch (value.kind) {
     case GP_DECIMAL:
         return value.length <= GP_SMALL_DIGITS;
+    case GP_DATE:
+        return gp_is_in_calendar(value);
     case GP_DOUBLE:
         return isfinite(value.real);
     case GP_NUMBER:

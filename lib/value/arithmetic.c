@@ -47,14 +47,52 @@ static bool align(gp_wide *a, gp_wide *b)
     return !__builtin_mul_overflow(coarser->coefficient, factor, &coarser->coefficient);
 }
 
+static gp_uint128 magnitude_of(gp_int128 coefficient)
+{
+    return (gp_uint128)(coefficient < 0 ? -coefficient : coefficient);
+}
+
+/* // and %, where the dividend has too many digits to be given the divisor's places: long division,
+ * with each digit found by adding, since ten times the remainder might not fit either. */
+static bool divide_long(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
+{
+    const gp_uint128 divisor = magnitude_of(b.coefficient);
+    gp_uint128 remainder = magnitude_of(a.coefficient) % divisor;
+    gp_int128 quotient = (gp_int128)(magnitude_of(a.coefficient) / divisor);
+    bool fits = true;
+    for (unsigned place = a.places; place < b.places; place++) {
+        gp_uint128 tenfold = 0;
+        int digit = 0;
+        for (int i = 0; i < 10; i++) {
+            tenfold += remainder;
+            if (tenfold >= divisor) {
+                tenfold -= divisor;
+                digit++;
+            }
+        }
+        remainder = tenfold;
+        fits = fits && quotient < power_of_ten(GP_EXACT_DIGITS - 1);
+        quotient = fits ? quotient * 10 + digit : 0;
+    }
+    if ((a.coefficient < 0) != (b.coefficient < 0)) {
+        quotient = -quotient - (remainder != 0);
+        remainder = remainder != 0 ? divisor - remainder : 0;
+    }
+    gp_int128 modulus = b.coefficient < 0 ? -(gp_int128)remainder : (gp_int128)remainder;
+    *out = operation == GP_MODULO ? (gp_wide){modulus, b.places} : (gp_wide){quotient, 0};
+    return fits || operation == GP_MODULO;
+}
+
 static bool calculate_128(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
 {
     if (operation == GP_MULTIPLY) {
         out->places = a.places + b.places;
         return !__builtin_mul_overflow(a.coefficient, b.coefficient, &out->coefficient);
     }
+    const gp_wide dividend = a;
     if (!align(&a, &b)) {
-        return false;
+        return operation > GP_DIVIDE && dividend.places < b.places &&
+               divide_long(operation, dividend, b, out);
     }
     out->places = a.places;
     if (operation == GP_ADD) {

@@ -45,6 +45,13 @@ static inline uint32_t gp_date_nanoseconds(gp_value date)
     return date.length & ~GP_DATE_HAS_TIME;
 }
 
+/* Whether it lies in the years 0 to 9999. */
+static inline bool gp_is_in_calendar(gp_value date)
+{
+    return date.integer >= -INT64_C(62167219200) && date.integer < INT64_C(253402300800) &&
+           gp_date_nanoseconds(date) < 1000000000;
+}
+
 int gp_compare_dates(gp_value a, gp_value b);
 
 /* ISO 8601, in at most sizeof(gp_spelling) bytes. Returns how many count. */

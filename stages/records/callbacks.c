@@ -13,12 +13,19 @@ struct callback {
     gp_overlay overlay;
 };
 
+/* A record that the test has rejected is dropped, whatever it returns. */
+static inline bool passes(gp_gen *g, struct callback *f, const gp_record *record)
+{
+    uint64_t rejected = gp_instance_of(g)->rejected;
+    return f->test(g, record, f->context) && gp_instance_of(g)->rejected == rejected;
+}
+
 GP_GENERATOR(filter_with, struct callback, g, f)
 {
     GP_BEGIN(g);
     GP_EACH(g, item, gp_input(g)) {
         gp_arena_reset(&f->scratch);
-        if (f->test(g, item.record, f->context)) {
+        if (passes(g, f, item.record)) {
             GP_YIELD(g, item);
         } else {
             GP_REQUIRE(g, !g->error);

@@ -252,6 +252,21 @@ START_TEST(a_parallel_callback_gives_what_an_expression_does)
 }
 END_TEST
 
+static bool rejects_bolts(gp_gen *g, const gp_record *record, void *context)
+{
+    (void)context;
+    return gp_cell(record, "item").text[0] != 'b' || gp_reject(g, record, "no bolts");
+}
+
+START_TEST(a_record_that_a_test_rejects_is_dropped)
+{
+    gp_gen *job =
+        gp_filter_with(gp_pipe(parts(), "--on-error skip"), rejects_bolts, NULL, GP_SERIAL);
+    ck_assert_str_eq(text_from(gp_select(job, "item")), "item\nnut\nwasher\n");
+    ck_assert_ptr_nonnull(strstr(text_from(gp_read(NULL)), "cannot open"));
+}
+END_TEST
+
 static void *count_evens(void *count)
 {
     gp_gen *job = gp_pipeline("--threads 2 read many.csv ! filter 'n == 2 * half' ! count");
@@ -326,6 +341,7 @@ SUITE(compose, tests)
     tcase_add_loop_test(tests, a_live_pipe_stays_prompt_through_a_step, 0, 2);
     tcase_add_test(tests, a_serial_callback_runs_here_in_order_and_on_demand);
     tcase_add_test(tests, a_parallel_callback_gives_what_an_expression_does);
+    tcase_add_test(tests, a_record_that_a_test_rejects_is_dropped);
     tcase_add_test(tests, separate_pipelines_run_on_separate_threads);
     tcase_add_loop_test(tests, cancelling_wakes_a_blocked_read, 0, 2);
     tcase_add_test(tests, an_item_of_the_wrong_kind_is_an_error);
