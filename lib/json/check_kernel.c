@@ -2,6 +2,7 @@
  * rule starts and returns where it ends, or NULL after noting a fault. */
 #include "lib/json/check.h"
 #include "lib/json/json.h"
+#include "lib/simd/short.h"
 #include "lib/simd/simd.h"
 
 static GP_COLD const char *fail(gp_json_check *check, gp_json_fault fault, const char *at)
@@ -17,9 +18,28 @@ GP_HOT_INLINE char peek(const gp_json_check *check, const char *at)
     return (char)(GP_LIKELY(at < check->end) ? *at : '\0');
 }
 
+/* Moves *at past any white space, and tells whether that byte stands there. */
+GP_HOT_INLINE bool reaches(gp_json_check *check, const char **at, char byte)
+{
+    if (GP_LIKELY(peek(check, *at) == byte)) {
+        return true;
+    }
+    *at = gp_json_skip_space(check, *at);
+    return peek(check, *at) == byte;
+}
+
 /* The next quote, backslash or control character, or the end. */
 GP_HOT_INLINE const char *skip_plain_text(const gp_json_check *check, const char *at)
 {
+    /* Each string waits for the end of the last, and most are short: a narrow look answers soonest.
+     */
+    if (GP_LIKELY(check->end - at >= (ptrdiff_t)sizeof(gp_sixteen))) {
+        gp_sixteen bytes = gp_load_sixteen(at);
+        unsigned stops = gp_sixteen_mask((bytes == '"') | (bytes == '\\') | ((bytes & -' ') == 0));
+        if (GP_LIKELY(stops != 0)) {
+            return at + __builtin_ctz(stops);
+        }
+    }
     for (; GP_LIKELY(check->end - at >= GP_WORD); at += GP_WORD) {
         gp_word word = gp_load_word(at);
         uint64_t stops =
@@ -169,8 +189,7 @@ static const char *check_array(gp_json_check *check, const char *at, size_t dept
         return at + 1;
     }
     while ((at = check_value(check, at, depth)) != NULL) {
-        at = gp_json_skip_space(check, at);
-        if (peek(check, at) != ',') {
+        if (!reaches(check, &at, ',')) {
             return peek(check, at) == ']' ? at + 1 : fail(check, GP_JSON_OPEN_ARRAY, at);
         }
         at = gp_json_skip_space(check, at + 1);
@@ -203,7 +222,7 @@ GP_HOT_INLINE const char *list_value(gp_json_check *check, const char *at, size_
 GP_HOT_INLINE const char *check_member(gp_json_check *check, const char *key, size_t depth,
                                        bool listed)
 {
-    if (GP_UNLIKELY(peek(check, key) != '"')) {
+    if (GP_UNLIKELY(!reaches(check, &key, '"'))) {
         return fail(check, GP_JSON_NO_KEY, key);
     }
     size_t escapes = check->escapes;
@@ -216,8 +235,7 @@ GP_HOT_INLINE const char *check_member(gp_json_check *check, const char *key, si
         .key_length = (uint32_t)(at - key - 2),
         .key_is_escaped = check->escapes > escapes,
     };
-    at = gp_json_skip_space(check, at);
-    if (GP_UNLIKELY(peek(check, at) != ':')) {
+    if (GP_UNLIKELY(!reaches(check, &at, ':'))) {
         return fail(check, GP_JSON_NO_COLON, at);
     }
     at = gp_json_skip_space(check, at + 1);
@@ -233,14 +251,13 @@ GP_HOT_INLINE const char *check_object(gp_json_check *check, const char *at, siz
         return at + 1;
     }
     for (size_t count = 1; (at = check_member(check, at, depth, listed)) != NULL; count++) {
-        at = gp_json_skip_space(check, at);
-        if (peek(check, at) != ',') {
+        if (!reaches(check, &at, ',')) {
             return peek(check, at) == '}' ? at + 1 : fail(check, GP_JSON_OPEN_OBJECT, at);
         }
         if (GP_UNLIKELY(listed && count == check->most_members)) {
             return fail(check, GP_JSON_TOO_WIDE, at);
         }
-        at = gp_json_skip_space(check, at + 1);
+        at++;
     }
     return NULL;
 }

@@ -112,19 +112,24 @@ GP_HOT_INLINE gp_value token_at(const char *start, const char *end)
     return gp_span(GP_JSON, start, (size_t)(at - start));
 }
 
-bool gp_json_next(gp_json_cursor *cursor)
+GP_HOT_INLINE bool advance(gp_json_cursor *cursor, bool in_object)
 {
     const char *at = cursor->at;
     if (at >= cursor->end) {
         return false;
     }
-    if (*cursor->end == '}') {
+    if (in_object) {
         cursor->key = string_at(at, cursor->end);
         at += cursor->key.length + 1;
     }
     cursor->token = token_at(at, cursor->end);
     cursor->at = at + cursor->token.length + 1;
     return true;
+}
+
+bool gp_json_next(gp_json_cursor *cursor)
+{
+    return advance(cursor, *cursor->end == '}');
 }
 
 gp_value gp_json_compact(gp_value text, char *room)
@@ -174,7 +179,7 @@ static gp_value step_into_object(gp_value object, gp_value *steps)
     gp_value name = without_first(*steps, 1);
     gp_value found = gp_invalid();
     size_t longest = 0;
-    for (gp_json_cursor cursor = gp_json_enter(object); gp_json_next(&cursor);) {
+    for (gp_json_cursor cursor = gp_json_enter(object); advance(&cursor, true);) {
         size_t length = match_key(cursor.key, name);
         if (length != GP_NOT_FOUND && length >= longest &&
             (length == name.length || gp_starts_step(name.text[length]))) {
