@@ -19,9 +19,12 @@ core_sources += \
 	%D%/expr/evaluate.h \
 	%D%/expr/function.c \
 	%D%/expr/function.h \
+	%D%/expr/functions_date.c \
+	%D%/expr/functions_json.c \
 	%D%/expr/functions_logic.c \
 	%D%/expr/functions_number.c \
 	%D%/expr/functions_place.c \
+	%D%/expr/functions_regex.c \
 	%D%/expr/functions_text.c \
 	%D%/expr/lexer.c \
 	%D%/expr/lexer.h \
@@ -146,6 +149,9 @@ core_sources += \
 	%D%/value/arithmetic.h \
 	%D%/value/date.c \
 	%D%/value/date.h \
+	%D%/value/date_format.c \
+	%D%/value/date_format.h \
+	%D%/value/date_scan.h \
 	%D%/value/number.c \
 	%D%/value/number.h \
 	%D%/value/order.c \

@@ -107,16 +107,20 @@ core_sources += \
 core_sources += \
 	%D%/records/callbacks.c \
 	%D%/records/explode.c \
+	%D%/records/fill.c \
 	%D%/records/filter.c \
 	%D%/records/flatten.c \
 	%D%/records/head.c \
 	%D%/records/map.c \
 	%D%/records/range.c \
 	%D%/records/rename.c \
+	%D%/records/search.c \
 	%D%/records/select.c \
-	%D%/records/skip.c
+	%D%/records/skip.c \
+	%D%/records/unpivot.c
 
 core_sources += \
+	%D%/summaries/columns.c \
 	%D%/summaries/count.c
 
 kernel_sources += %D%/formats/csv/scan_kernel.c

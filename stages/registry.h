@@ -12,22 +12,26 @@
     STAGE(decompress)                                                                              \
     STAGE(parse)                                                                                   \
     STAGE(filter)                                                                                  \
+    STAGE(search)                                                                                  \
     STAGE(map)                                                                                     \
     STAGE(select)                                                                                  \
     STAGE(drop)                                                                                    \
     STAGE(rename)                                                                                  \
+    STAGE(unpivot)                                                                                 \
+    STAGE(fill)                                                                                    \
     STAGE(head)                                                                                    \
     STAGE(skip)                                                                                    \
     STAGE(explode)                                                                                 \
     STAGE(flatten)                                                                                 \
     STAGE(count)                                                                                   \
-    STAGE(window) \
-    STAGE(stats) \
+    STAGE(window)                                                                                  \
+    STAGE(stats)                                                                                   \
+    STAGE(columns)                                                                                 \
     STAGE(aggregate)                                                                               \
     STAGE(freq)                                                                                    \
-    STAGE(pivot) \
-    STAGE(uniq) \
-    STAGE(join) \
+    STAGE(pivot)                                                                                   \
+    STAGE(uniq)                                                                                    \
+    STAGE(join)                                                                                    \
     STAGE(sort)                                                                                    \
     STAGE(format)                                                                                  \
     STAGE(compress)                                                                                \
@@ -43,7 +47,8 @@ gp_gen *gp_add_stage(gp_gen *input, const gp_stage *stage, const void *frame, co
                      const char *value);
 
 /* The same, with several values. */
-gp_gen *gp_add_stage_with_values(gp_gen *input, const gp_stage *stage, const char *options, gp_words values);
+gp_gen *gp_add_stage_with_values(gp_gen *input, const gp_stage *stage, const char *options,
+                                 gp_words values);
 
 /* The same, where the value is a number. */
 gp_gen *gp_add_counted_stage(gp_gen *input, const gp_stage *stage, const char *options,

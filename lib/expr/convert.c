@@ -67,6 +67,13 @@ gp_value gp_kept(gp_program *program, gp_value value)
     return value.text ? value : gp_out_of_memory(program);
 }
 
+gp_value gp_drafted(gp_program *program, gp_kind kind, bool complete)
+{
+    const gp_buffer *draft = &program->draft;
+    gp_value text = gp_span(kind, draft->length > 0 ? draft->data : "", draft->length);
+    return complete && text.kind != GP_INVALID ? gp_kept(program, text) : gp_out_of_memory(program);
+}
+
 gp_value gp_answer(gp_program *program, const gp_node *node, gp_value result)
 {
     if (result.kind == GP_INVALID) {

@@ -44,6 +44,17 @@ GP_HOT_INLINE gp_value gp_truth_of(const gp_node *node, gp_program *program)
 /* A copy of the value whose text lasts until the next record. */
 gp_value gp_kept(gp_program *program, gp_value value);
 
+/* An empty buffer, in which to write a text of unknown length. Evaluate nothing until it is done.
+ */
+static inline gp_buffer *gp_draft(gp_program *program)
+{
+    program->draft.length = 0;
+    return &program->draft;
+}
+
+/* The draft, kept until the next record. If it is not `complete`, memory has run out. */
+gp_value gp_drafted(gp_program *program, gp_kind kind, bool complete);
+
 /* Turns what arithmetic.h returned into the value of the node. */
 gp_value gp_answer(gp_program *program, const gp_node *node, gp_value result);
 

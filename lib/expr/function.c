@@ -1,7 +1,8 @@
 #include "lib/expr/function.h"
 
 const gp_family *const gp_function_families[] = {
-    &gp_logic_functions, &gp_number_functions, &gp_text_functions, &gp_place_functions, NULL,
+    &gp_logic_functions, &gp_number_functions, &gp_text_functions,  &gp_regex_functions,
+    &gp_date_functions,  &gp_json_functions,   &gp_place_functions, NULL,
 };
 
 static gp_value argument_as(gp_parameter parameter, const gp_node *operand, gp_program *program)
@@ -11,6 +12,8 @@ static gp_value argument_as(gp_parameter parameter, const gp_node *operand, gp_p
     switch (parameter) {
     case GP_TAKES_TEXT:
         return gp_as_text(program, value);
+    case GP_TAKES_TEXT_OR_NULL:
+        return value.kind == GP_NULL ? value : gp_as_text(program, value);
     case GP_TAKES_NUMBER:
         return gp_as_number(program, operand, value);
     case GP_TAKES_INTEGER:
@@ -35,6 +38,13 @@ static gp_value apply(const gp_node *node, gp_program *program)
         null |= call.arguments[i].kind == GP_NULL && function->takes[i] != GP_TAKES_ANY;
     }
     return null ? gp_null() : function->apply(&call);
+}
+
+gp_value gp_wrong_argument(const gp_call *call, size_t index, const char *why)
+{
+    gp_spelling room;
+    return gp_wrong_value(call->program, call->node->operands[index],
+                          gp_value_text(call->arguments[index], &room), why);
 }
 
 static const gp_function *find_in(const gp_family *family, gp_value name, gp_nearest *nearest)

@@ -7,11 +7,12 @@
 #define GP_MAX_PARAMETERS 3
 #define GP_ANY_NUMBER_OF SIZE_MAX
 
-/* What an argument is converted to before `apply` sees it. If one of the last three is null, so is
+/* What an argument is converted to before `apply` sees it. If one of the last four is null, so is
  * the result. */
 typedef enum gp_parameter {
     GP_TAKES_ANY,
     GP_TAKES_TEXT,
+    GP_TAKES_TEXT_OR_NULL,
     GP_TAKES_NUMBER,
     GP_TAKES_INTEGER,
     GP_TAKES_DATE
@@ -52,6 +53,9 @@ typedef struct gp_family {
 extern const gp_family gp_logic_functions;
 extern const gp_family gp_number_functions;
 extern const gp_family gp_text_functions;
+extern const gp_family gp_regex_functions;
+extern const gp_family gp_date_functions;
+extern const gp_family gp_json_functions;
 extern const gp_family gp_place_functions;
 
 /* Ends with NULL. */
@@ -59,6 +63,9 @@ extern const gp_family *const gp_function_families[];
 
 /* Completes a node whose operands are the arguments. */
 bool gp_build_call(gp_program *program, gp_node *node, gp_value name);
+
+/* A record error that names the argument and its value. */
+gp_value gp_wrong_argument(const gp_call *call, size_t index, const char *why);
 
 /* Whether the node is text(x), which may be put in order whatever it looks like. */
 bool gp_forces_text(const gp_node *node);

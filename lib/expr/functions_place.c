@@ -23,7 +23,9 @@ static gp_value line(const gp_call *call)
 static gp_value file(const gp_call *call)
 {
     const gp_record *record = call->program->record;
-    return record && gp_record_file(record) ? gp_string(gp_record_file(record)) : gp_null();
+    gp_value name =
+        record && gp_record_file(record) ? gp_string(gp_record_file(record)) : gp_null();
+    return gp_is_cell(name) ? name : gp_problem(call->program, "the file's name is not UTF-8");
 }
 
 static const gp_function functions[] = {

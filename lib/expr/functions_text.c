@@ -1,5 +1,63 @@
 /* Text, counted in code points from 0. */
 #include "lib/expr/function.h"
+#include "lib/json/encode.h"
+
+#include <utf8proc.h>
+
+#define LONGEST_CHARACTER 4 /* bytes */
+#define SHARP_S 0xDF
+#define MOST_PADDED_WIDTH 1000000
+
+static bool starts_character(char byte)
+{
+    return (byte & 0xC0) != 0x80;
+}
+
+static int64_t count_characters(gp_value text)
+{
+    int64_t characters = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        characters += starts_character(text.text[i]);
+    }
+    return characters;
+}
+
+static bool is_ascii(gp_value text)
+{
+    unsigned char bits = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        bits |= (unsigned char)text.text[i];
+    }
+    return bits < 0x80;
+}
+
+/* Takes so many characters, or all that there are, off the front of *text. */
+static gp_value take_characters(gp_value *text, int64_t count)
+{
+    size_t length = 0;
+    for (; length < text->length; length++) {
+        if (starts_character(text->text[length]) && count-- <= 0) {
+            break;
+        }
+    }
+    gp_value taken = gp_span(GP_STRING, text->text, length);
+    *text = gp_span(GP_STRING, text->text + length, text->length - length);
+    return taken;
+}
+
+/* Takes a piece and the separator after it off the front of *text, which is null after the last. */
+static gp_value take_piece(gp_value *text, gp_value separator)
+{
+    gp_value all = *text;
+    const char *found = memmem(all.text, all.length, separator.text, separator.length);
+    if (!found) {
+        *text = gp_null();
+        return all;
+    }
+    size_t length = (size_t)(found - all.text);
+    *text = gp_span(GP_STRING, found + separator.length, all.length - length - separator.length);
+    return gp_span(GP_STRING, all.text, length);
+}
 
 static gp_value concat(const gp_node *node, gp_program *program)
 {
@@ -28,12 +86,7 @@ static gp_value concat(const gp_node *node, gp_program *program)
 
 static gp_value length_of(const gp_call *call)
 {
-    gp_value text = call->arguments[0];
-    int64_t characters = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        characters += (text.text[i] & 0xC0) != 0x80;
-    }
-    return gp_int(characters);
+    return gp_int(count_characters(call->arguments[0]));
 }
 
 static gp_value trim(const gp_call *call)
@@ -46,6 +99,176 @@ static gp_value contains(const gp_call *call)
     gp_value text = call->arguments[0];
     gp_value part = call->arguments[1];
     return gp_bool(memmem(text.text, text.length, part.text, part.length) != NULL);
+}
+
+static gp_value starts_with(const gp_call *call)
+{
+    gp_value text = call->arguments[0];
+    gp_value part = call->arguments[1];
+    return gp_bool(part.length <= text.length && memcmp(text.text, part.text, part.length) == 0);
+}
+
+static gp_value ends_with(const gp_call *call)
+{
+    gp_value text = call->arguments[0];
+    gp_value part = call->arguments[1];
+    return gp_bool(part.length <= text.length &&
+                   memcmp(text.text + text.length - part.length, part.text, part.length) == 0);
+}
+
+static gp_value ascii_in_case(gp_program *program, gp_value text, bool upper)
+{
+    char *changed = gp_arena_take(&program->scratch, text.length);
+    if (!changed) {
+        return gp_out_of_memory(program);
+    }
+    char first = upper ? 'a' : 'A';
+    for (size_t i = 0; i < text.length; i++) {
+        bool flips = (unsigned char)(text.text[i] - first) < 26;
+        changed[i] = (char)(text.text[i] ^ (flips ? 'a' - 'A' : 0));
+    }
+    return gp_span(GP_STRING, changed, text.length);
+}
+
+static bool append_in_case(gp_buffer *out, gp_value character, bool upper)
+{
+    utf8proc_int32_t code;
+    if (utf8proc_iterate((const utf8proc_uint8_t *)character.text, character.length, &code) < 0) {
+        return gp_buffer_append(out, character.text, character.length);
+    }
+    if (upper && code == SHARP_S) { /* utf8proc would give the rare capital form */
+        return gp_buffer_append(out, "SS", 2);
+    }
+    utf8proc_uint8_t bytes[LONGEST_CHARACTER];
+    code = upper ? utf8proc_toupper(code) : utf8proc_tolower(code);
+    return gp_buffer_append(out, bytes, (size_t)utf8proc_encode_char(code, bytes));
+}
+
+static gp_value in_case(const gp_call *call, bool upper)
+{
+    gp_value text = call->arguments[0];
+    if (is_ascii(text)) {
+        return ascii_in_case(call->program, text, upper);
+    }
+    gp_buffer *out = gp_draft(call->program);
+    bool written = true;
+    while (written && text.length > 0) {
+        written = append_in_case(out, take_characters(&text, 1), upper);
+    }
+    return gp_drafted(call->program, GP_STRING, written);
+}
+
+static gp_value lower_case(const gp_call *call)
+{
+    return in_case(call, false);
+}
+
+static gp_value upper_case(const gp_call *call)
+{
+    return in_case(call, true);
+}
+
+static gp_value substring(const gp_call *call)
+{
+    gp_value text = call->arguments[0];
+    int64_t start = call->arguments[1].integer;
+    take_characters(&text, start < 0 ? start + count_characters(text) : start);
+    if (call->node->count < 3) {
+        return text;
+    }
+    int64_t length = call->arguments[2].integer;
+    return length < 0 ? gp_wrong_argument(call, 2, "a length below zero")
+                      : take_characters(&text, length);
+}
+
+static gp_value split(const gp_call *call)
+{
+    gp_value text = call->arguments[0];
+    gp_value separator = call->arguments[1];
+    if (separator.length == 0) {
+        return gp_wrong_argument(call, 1, "an empty separator");
+    }
+    if (text.length == 0) {
+        return gp_span(GP_JSON, "[]", 2);
+    }
+    gp_buffer *out = gp_draft(call->program);
+    bool written = gp_buffer_put(out, '[');
+    while (written && text.kind != GP_NULL) {
+        written = gp_append_json_string(out, take_piece(&text, separator)) &&
+                  gp_buffer_put(out, text.kind == GP_NULL ? ']' : ',');
+    }
+    return gp_drafted(call->program, GP_JSON, written);
+}
+
+static gp_value replace(const gp_call *call)
+{
+    gp_value text = call->arguments[0];
+    gp_value part = call->arguments[1];
+    gp_value with = call->arguments[2];
+    if (part.length == 0) {
+        return text;
+    }
+    gp_buffer *out = gp_draft(call->program);
+    bool written = true;
+    while (written && text.kind != GP_NULL) {
+        gp_value piece = take_piece(&text, part);
+        written = gp_buffer_append(out, piece.text, piece.length) &&
+                  (text.kind == GP_NULL || gp_buffer_append(out, with.text, with.length));
+    }
+    return gp_drafted(call->program, GP_STRING, written);
+}
+
+static gp_value pad(const gp_call *call, bool on_left)
+{
+    gp_value text = call->arguments[0];
+    int64_t width = call->arguments[1].integer;
+    gp_value filler = call->node->count > 2 ? call->arguments[2] : gp_string(" ");
+    if (width > MOST_PADDED_WIDTH) {
+        return gp_wrong_argument(call, 1, "a width of more than a million");
+    }
+    if (count_characters(filler) != 1) {
+        return gp_wrong_argument(call, 2, "not one character");
+    }
+    gp_buffer *out = gp_draft(call->program);
+    bool written = on_left || gp_buffer_append(out, text.text, text.length);
+    for (int64_t count = count_characters(text); written && count < width; count++) {
+        written = gp_buffer_append(out, filler.text, filler.length);
+    }
+    written = written && (!on_left || gp_buffer_append(out, text.text, text.length));
+    return gp_drafted(call->program, GP_STRING, written);
+}
+
+static gp_value pad_left(const gp_call *call)
+{
+    return pad(call, true);
+}
+
+static gp_value pad_right(const gp_call *call)
+{
+    return pad(call, false);
+}
+
+static gp_value composed(const gp_call *call)
+{
+    const utf8proc_option_t options = UTF8PROC_STABLE | UTF8PROC_COMPOSE;
+    gp_value text = call->arguments[0];
+    if (is_ascii(text)) {
+        return text;
+    }
+    const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text.text;
+    utf8proc_ssize_t count = utf8proc_decompose(bytes, text.length, NULL, 0, options);
+    if (count < 0) {
+        return gp_wrong_argument(call, 0, "not UTF-8");
+    }
+    /* The code points become UTF-8 in place, with a NUL after it. */
+    utf8proc_int32_t *codes =
+        gp_arena_take(&call->program->scratch, ((size_t)count + 1) * sizeof *codes);
+    if (!codes) {
+        return gp_out_of_memory(call->program);
+    }
+    utf8proc_decompose(bytes, text.length, codes, count, options);
+    return gp_span(GP_STRING, (const char *)codes,
+                   (size_t)utf8proc_reencode(codes, count, options));
 }
 
 static const gp_function functions[] = {
@@ -81,7 +304,7 @@ static const gp_function functions[] = {
         .least = 1,
         .most = 1,
         .returns = GP_TYPE_TEXT,
-        .takes = {GP_TAKES_TEXT},
+        .takes = {GP_TAKES_TEXT_OR_NULL},
         .apply = trim,
     },
     {
@@ -95,6 +318,125 @@ static const gp_function functions[] = {
         .returns = GP_TYPE_BOOL,
         .takes = {GP_TAKES_TEXT, GP_TAKES_TEXT},
         .apply = contains,
+    },
+    {
+        .name = "starts_with",
+        .usage = "starts_with(x, part)",
+        .summary = "Whether x starts with the part.",
+        .example = "starts_with(\"pipeline\", \"pipe\")",
+        .result = "true",
+        .least = 2,
+        .most = 2,
+        .returns = GP_TYPE_BOOL,
+        .takes = {GP_TAKES_TEXT, GP_TAKES_TEXT},
+        .apply = starts_with,
+    },
+    {
+        .name = "ends_with",
+        .usage = "ends_with(x, part)",
+        .summary = "Whether x ends with the part.",
+        .example = "ends_with(\"pipeline\", \"pipe\")",
+        .result = "false",
+        .least = 2,
+        .most = 2,
+        .returns = GP_TYPE_BOOL,
+        .takes = {GP_TAKES_TEXT, GP_TAKES_TEXT},
+        .apply = ends_with,
+    },
+    {
+        .name = "lower",
+        .usage = "lower(x)",
+        .summary = "x in lower case.",
+        .example = "lower(\"KÖLN\")",
+        .result = "köln",
+        .least = 1,
+        .most = 1,
+        .returns = GP_TYPE_TEXT,
+        .takes = {GP_TAKES_TEXT_OR_NULL},
+        .apply = lower_case,
+    },
+    {
+        .name = "upper",
+        .usage = "upper(x)",
+        .summary = "x in upper case.",
+        .example = "upper(\"Straße\")",
+        .result = "STRASSE",
+        .least = 1,
+        .most = 1,
+        .returns = GP_TYPE_TEXT,
+        .takes = {GP_TAKES_TEXT_OR_NULL},
+        .apply = upper_case,
+    },
+    {
+        .name = "substr",
+        .usage = "substr(x, start[, length])",
+        .summary = "A part of x. A start below zero counts from the end.",
+        .example = "substr(\"Düsseldorf\", 1, 3)",
+        .result = "üss",
+        .least = 2,
+        .most = 3,
+        .returns = GP_TYPE_TEXT,
+        .takes = {GP_TAKES_TEXT_OR_NULL, GP_TAKES_INTEGER, GP_TAKES_INTEGER},
+        .apply = substring,
+    },
+    {
+        .name = "split",
+        .usage = "split(x, separator)",
+        .summary = "The pieces of x, as an array.",
+        .example = "split(\"a;b;\", \";\")",
+        .result = "[\"a\",\"b\",\"\"]",
+        .least = 2,
+        .most = 2,
+        .takes = {GP_TAKES_TEXT_OR_NULL, GP_TAKES_TEXT},
+        .apply = split,
+    },
+    {
+        .name = "replace",
+        .usage = "replace(x, part, with)",
+        .summary = "x with every occurrence of the part replaced.",
+        .example = "replace(\"1,200,000\", \",\", \"\")",
+        .result = "1200000",
+        .least = 3,
+        .most = 3,
+        .returns = GP_TYPE_TEXT,
+        .takes = {GP_TAKES_TEXT_OR_NULL, GP_TAKES_TEXT, GP_TAKES_TEXT},
+        .apply = replace,
+    },
+    {
+        .name = "pad_left",
+        .usage = "pad_left(x, width[, character])",
+        .summary = "x, after enough spaces or such characters to fill the width.",
+        .example = "pad_left(42, 5, \"0\")",
+        .result = "00042",
+        .least = 2,
+        .most = 3,
+        .returns = GP_TYPE_TEXT,
+        .takes = {GP_TAKES_TEXT_OR_NULL, GP_TAKES_INTEGER, GP_TAKES_TEXT},
+        .apply = pad_left,
+    },
+    {
+        .name = "pad_right",
+        .usage = "pad_right(x, width[, character])",
+        .summary = "x, before enough spaces or such characters to fill the width.",
+        .example = "pad_right(\"né\", 4, \".\")",
+        .result = "né..",
+        .least = 2,
+        .most = 3,
+        .returns = GP_TYPE_TEXT,
+        .takes = {GP_TAKES_TEXT_OR_NULL, GP_TAKES_INTEGER, GP_TAKES_TEXT},
+        .apply = pad_right,
+    },
+    {
+        .name = "nfc",
+        .usage = "nfc(x)",
+        .summary = "x in Unicode normal form C, with accents joined to their letters.",
+        .example = "len(nfc(\"e\u0301\"))",
+        .result = "1",
+        .least = 1,
+        .most = 1,
+        .returns = GP_TYPE_TEXT,
+        .takes = {GP_TAKES_TEXT_OR_NULL},
+        .apply = composed,
     },
 };
 

@@ -19,7 +19,8 @@ bool gp_keep_program(gp_gen *g, gp_program *program)
 {
     program->g = g;
     return gp_keep_arena(g, &program->scratch) && gp_keep_arena(g, &program->code) &&
-           gp_keep_buffer(g, &program->problem) && gp_defer(g, forget_shape, program);
+           gp_keep_buffer(g, &program->draft) && gp_keep_buffer(g, &program->problem) &&
+           gp_defer(g, forget_shape, program);
 }
 
 gp_node *gp_node_new(gp_program *program, gp_value source, gp_node *const *operands, size_t count)
@@ -42,6 +43,11 @@ gp_node *gp_node_new(gp_program *program, gp_value source, gp_node *const *opera
 gp_node *gp_constant_node(gp_program *program, gp_value source, gp_value constant, gp_type type)
 {
     gp_node *node = gp_node_new(program, source, NULL, 0);
+    if (node && gp_has_text(constant) &&
+        gp_utf8_prefix(constant.text, constant.length) < constant.length) {
+        gp_fail_compiling(program, node, "a text that is not UTF-8");
+        return NULL;
+    }
     if (node) {
         node->form = GP_NODE_CONSTANT;
         node->constant = constant;

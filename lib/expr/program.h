@@ -63,6 +63,7 @@ struct gp_program {
     bool has_subject;                      /* whether `_` means `subject` */
     gp_value subject;
     gp_value subject_name;
+    gp_buffer draft; /* see gp_draft */
     gp_buffer problem;
 };
 

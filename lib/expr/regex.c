@@ -11,6 +11,7 @@ struct gp_regex {
     gp_gen *g;
     gp_buffer pattern;
     pcre2_code *code;
+    bool is_jitted;
     pcre2_match_data *match;
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
@@ -79,7 +80,10 @@ bool gp_regex_set(gp_regex *regex, gp_value pattern, bool ignore_case)
         return note_problem(regex, code);
     }
     /* Where there is no JIT, pcre2_match interprets the pattern. */
+    size_t jitted_size = 0;
     (void)pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE);
+    (void)pcre2_pattern_info(regex->code, PCRE2_INFO_JITSIZE, &jitted_size);
+    regex->is_jitted = jitted_size > 0;
     if (gp_buffer_append(&regex->pattern, pattern.text, pattern.length)) {
         regex->match = pcre2_match_data_create_from_pattern(regex->code, NULL);
     }
@@ -88,13 +92,51 @@ bool gp_regex_set(gp_regex *regex, gp_value pattern, bool ignore_case)
 
 int gp_regex_find(gp_regex *regex, gp_value text, size_t from)
 {
-    int found = pcre2_match(regex->code, (PCRE2_SPTR)text.text, text.length, from,
-                            from > 0 ? PCRE2_NO_UTF_CHECK : 0, regex->match, regex->context);
+    PCRE2_SPTR subject = (PCRE2_SPTR)text.text;
+    int found = regex->is_jitted ? pcre2_jit_match(regex->code, subject, text.length, from, 0,
+                                                   regex->match, regex->context)
+                                 : pcre2_match(regex->code, subject, text.length, from,
+                                               PCRE2_NO_UTF_CHECK, regex->match, regex->context);
     if (found >= 0 || found == PCRE2_ERROR_NOMATCH) {
         return found >= 0;
     }
     note_problem(regex, found);
     return -1;
+}
+
+size_t gp_regex_groups(const gp_regex *regex)
+{
+    return pcre2_get_ovector_count(regex->match) - 1;
+}
+
+gp_value gp_regex_group(const gp_regex *regex, gp_value text, size_t group)
+{
+    const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(regex->match) + 2 * group;
+    return ends[0] == PCRE2_UNSET ? gp_null()
+                                  : gp_span(GP_STRING, text.text + ends[0], ends[1] - ends[0]);
+}
+
+bool gp_regex_replace(gp_regex *regex, gp_value text, gp_value with, gp_buffer *out)
+{
+    const uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY |
+                             PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_NO_UTF_CHECK;
+    PCRE2_SIZE length = text.length;
+    int outcome = PCRE2_ERROR_NOMEMORY;
+    /* A first try that lacks room tells how much the second needs. */
+    for (int tries = 0; tries < 2 && outcome == PCRE2_ERROR_NOMEMORY; tries++) {
+        if (length == PCRE2_UNSET || !gp_buffer_reserve(out, length)) {
+            break;
+        }
+        length = out->capacity - out->length;
+        outcome = pcre2_substitute(regex->code, (PCRE2_SPTR)text.text, text.length, 0, options,
+                                   regex->match, regex->context, (PCRE2_SPTR)with.text, with.length,
+                                   (PCRE2_UCHAR *)gp_buffer_end(out), &length);
+    }
+    if (outcome < 0) {
+        return note_problem(regex, outcome);
+    }
+    out->length += length;
+    return true;
 }
 
 const char *gp_regex_problem(const gp_regex *regex)
@@ -124,6 +166,12 @@ gp_regex *gp_pattern_of(const gp_node *node, gp_program *program, gp_value patte
     return NULL;
 }
 
+gp_value gp_pattern_failed(const gp_node *node, gp_program *program)
+{
+    return gp_problem(program, "%s has no answer: %s", gp_excerpt_of(node->source).text,
+                      gp_regex_problem(node->state));
+}
+
 static gp_value match(const gp_node *node, gp_program *program)
 {
     gp_value text = gp_as_text(program, gp_evaluate(node->operands[0], program));
@@ -137,8 +185,7 @@ static gp_value match(const gp_node *node, gp_program *program)
     }
     int found = gp_regex_find(regex, text, 0);
     if (found < 0) {
-        return gp_problem(program, "%s has no answer: %s", gp_excerpt_of(node->source).text,
-                          gp_regex_problem(regex));
+        return gp_pattern_failed(node, program);
     }
     return gp_bool(found == node->variant);
 }

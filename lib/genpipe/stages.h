@@ -34,10 +34,15 @@ GP_API gp_gen *gp_parse(gp_gen *input, const char *options);
 /* ---- Record by record ---- */
 
 GP_API gp_gen *gp_filter(gp_gen *input, const char *expression);
+GP_API gp_gen *gp_search(gp_gen *input, const char *regex, const char *options);
 GP_API gp_gen *gp_map(gp_gen *input, const char *assignments);
+GP_API gp_gen *gp_map_each(gp_gen *input, const char *columns, const char *expression);
 GP_API gp_gen *gp_select(gp_gen *input, const char *columns);
 GP_API gp_gen *gp_drop(gp_gen *input, const char *columns);
 GP_API gp_gen *gp_rename(gp_gen *input, const char *pairs);
+GP_API gp_gen *gp_rename_each(gp_gen *input, const char *expression);
+GP_API gp_gen *gp_unpivot(gp_gen *input, const char *columns, const char *options);
+GP_API gp_gen *gp_fill_down(gp_gen *input, const char *columns); /* the stage `fill` */
 GP_API gp_gen *gp_explode(gp_gen *input, const char *column, const char *options);
 GP_API gp_gen *gp_flatten(gp_gen *input);
 GP_API gp_gen *gp_head(gp_gen *input, int64_t count);
@@ -69,6 +74,7 @@ GP_API gp_value gp_textf(gp_gen *g, const char *format, ...) GP_PRINTF(2, 3);
 /* ---- The whole stream ---- */
 
 GP_API gp_gen *gp_count(gp_gen *input);
+GP_API gp_gen *gp_list_columns(gp_gen *input); /* the stage `columns` */
 GP_API gp_gen *gp_aggregate(gp_gen *input, const char *assignments, const char *options);
 GP_API gp_gen *gp_freq(gp_gen *input, const char *columns);
 GP_API gp_gen *gp_pivot(gp_gen *input, const char *column, const char *aggregate, const char *options);

@@ -1,5 +1,7 @@
 #include "lib/record/overlay.h"
 
+#include "lib/record/columns.h"
+
 void gp_overlay_free(gp_overlay *overlay)
 {
     gp_schema_hold(&overlay->laid_over, NULL);
@@ -40,12 +42,45 @@ void gp_overlay_keep(gp_overlay *overlay, gp_value name, size_t column)
     add_column(overlay, name, (gp_slot){.index = (uint32_t)column, .run = 1});
 }
 
-size_t gp_overlay_add(gp_overlay *overlay, gp_value name)
+static gp_slot new_value(gp_overlay *overlay)
 {
     gp_value null = gp_null();
     overlay->out_of_memory |= !gp_buffer_append(&overlay->value_room, &null, sizeof null);
-    add_column(overlay, name, (gp_slot){.index = (uint32_t)overlay->value_count});
-    return overlay->value_count++;
+    return (gp_slot){.index = (uint32_t)overlay->value_count++};
+}
+
+size_t gp_overlay_add(gp_overlay *overlay, gp_value name)
+{
+    return gp_overlay_set(overlay, name, GP_NO_COLUMN);
+}
+
+void gp_overlay_begin_whole(gp_overlay *overlay, const gp_schema *under)
+{
+    gp_overlay_begin(overlay, under);
+    for (size_t column = 0; column < under->width; column++) {
+        gp_overlay_keep(overlay, under->names[column], column);
+    }
+}
+
+size_t gp_overlay_set(gp_overlay *overlay, gp_value name, size_t column)
+{
+    gp_slot slot = new_value(overlay);
+    if (column == GP_NO_COLUMN) {
+        add_column(overlay, name, slot);
+    } else if (!overlay->out_of_memory) {
+        ((gp_slot *)(void *)overlay->slots.data)[column] = slot;
+    }
+    return slot.index;
+}
+
+bool gp_overlay_assign(gp_gen *g, gp_overlay *overlay, gp_value name)
+{
+    size_t column = gp_schema_find_exact(overlay->laid_over, name);
+    if (column == GP_AMBIGUOUS) {
+        return gp_find_column(g, overlay->laid_over, name, &(gp_column){0});
+    }
+    gp_overlay_set(overlay, name, column);
+    return true;
 }
 
 static void join_runs(gp_slot *slots, size_t width)

@@ -30,6 +30,16 @@ void gp_overlay_keep(gp_overlay *overlay, gp_value name, size_t column);
 size_t gp_overlay_add(gp_overlay *overlay, gp_value name);
 bool gp_overlay_finish(gp_gen *g, gp_overlay *overlay, bool open);
 
+/* Another way to begin: with every column kept. The next two may then stand for keep and add. */
+void gp_overlay_begin_whole(gp_overlay *overlay, const gp_schema *under);
+
+/* Gives the column a value in place of its cell; GP_NO_COLUMN adds one with that name. Returns the
+ * index of the value. */
+size_t gp_overlay_set(gp_overlay *overlay, gp_value name, size_t column);
+
+/* The same for the column with exactly that name. Fails g if there are two. */
+bool gp_overlay_assign(gp_gen *g, gp_overlay *overlay, gp_value name);
+
 /* Only in an open stream can this turn false: then lay it out again. */
 static inline bool gp_overlay_fits(const gp_overlay *overlay, const gp_record *under)
 {

@@ -1,67 +1,15 @@
 #include "lib/value/date.h"
 
-#include "lib/base/text.h"
+#include "lib/value/date_scan.h"
 
 #define DAYS_IN_400_YEARS 146097
 #define DAYS_FROM_MARCH_OF_YEAR_0 719468 /* to 1970-01-01 */
 
-struct cursor {
-    const char *at;
-    const char *end;
-};
-
-static bool take(struct cursor *text, char wanted)
-{
-    bool found = text->at < text->end && gp_lower(*text->at) == wanted;
-    text->at += found;
-    return found;
-}
-
-static void skip_spaces(struct cursor *text)
-{
-    while (text->at < text->end && *text->at == ' ') {
-        text->at++;
-    }
-}
-
-/* Reads up to `most` digits and returns how many there were. */
-static int take_digits(struct cursor *text, int most, int *number)
-{
-    int count = 0;
-    for (*number = 0; count < most && text->at < text->end && gp_is_digit(*text->at); count++) {
-        *number = *number * 10 + (*text->at++ - '0');
-    }
-    return count;
-}
-
-static gp_value take_word(struct cursor *text)
-{
-    const char *start = text->at;
-    while (text->at < text->end && gp_is_letter(*text->at)) {
-        text->at++;
-    }
-    return gp_span(GP_STRING, start, (size_t)(text->at - start));
-}
-
-/* An English month, in full or by its first three or more letters. */
 static bool take_month(struct cursor *text, int *month)
 {
-    static const char names[][10] = {"january",   "february", "march",    "april",
-                                     "may",       "june",     "july",     "august",
-                                     "september", "october",  "november", "december"};
-    gp_value word = take_word(text);
+    bool found = take_name(text, month_names, GP_COUNT(month_names), month);
     take(text, '.');
-    for (size_t i = 0; word.length >= 3 && i < GP_COUNT(names); i++) {
-        size_t same = 0;
-        while (same < word.length && gp_lower(word.text[same]) == names[i][same]) {
-            same++;
-        }
-        if (same == word.length) {
-            *month = (int)i + 1;
-            return true;
-        }
-    }
-    return false;
+    return found;
 }
 
 /* The year after a day and a month, which two digits leave in doubt. */
@@ -111,46 +59,11 @@ static gp_date_spelling take_calendar_day(struct cursor *text, gp_civil *civil)
     return mark == '-' && month_digits == 2 && day_digits == 2 ? GP_ISO_DATE : GP_OTHER_DATE;
 }
 
-static bool take_fraction(struct cursor *text, uint32_t *nanosecond)
+static bool take_half_of_day(struct cursor *text, gp_civil *civil)
 {
-    int fraction;
-    int digits = take_digits(text, 9, &fraction);
-    *nanosecond = (uint32_t)fraction;
-    for (int i = digits; i < 9; i++) {
-        *nanosecond *= 10;
-    }
-    return digits > 0;
-}
-
-static bool take_zone(struct cursor *text, gp_civil *civil)
-{
+    bool afternoon;
     skip_spaces(text);
-    gp_value word = take_word(text);
-    if (gp_is_word(word, "am") || gp_is_word(word, "pm")) {
-        if (civil->hour < 1 || civil->hour > 12) {
-            return false;
-        }
-        civil->hour = civil->hour % 12 + (gp_is_word(word, "pm") ? 12 : 0);
-        skip_spaces(text);
-        word = take_word(text);
-    }
-    if (word.length > 0 && !gp_is_word(word, "z") && !gp_is_word(word, "utc") &&
-        !gp_is_word(word, "gmt")) {
-        return false;
-    }
-    bool west = take(text, '-');
-    if (!west && !take(text, '+')) {
-        return true;
-    }
-    int hours;
-    int minutes;
-    if (take_digits(text, 2, &hours) != 2) {
-        return false;
-    }
-    bool colon = take(text, ':');
-    int minute_digits = take_digits(text, 2, &minutes);
-    civil->offset = (hours * 60 + minutes) * (west ? -60 : 60);
-    return hours < 24 && minutes < 60 && (minute_digits == 2 || (minute_digits == 0 && !colon));
+    return !take_am_or_pm(text, &afternoon) || to_24_hours(civil, afternoon);
 }
 
 static bool take_time(struct cursor *text, gp_civil *civil)
@@ -176,6 +89,10 @@ static bool take_time(struct cursor *text, gp_civil *civil)
             return false;
         }
     }
+    if (!take_half_of_day(text, civil)) {
+        return false;
+    }
+    skip_spaces(text);
     return take_zone(text, civil) && text->at == text->end;
 }
 

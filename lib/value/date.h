@@ -20,6 +20,7 @@ typedef struct gp_civil {
     uint32_t nanosecond;
     int offset; /* seconds east of UTC */
     bool has_time;
+    bool has_zone;
 } gp_civil;
 
 typedef enum gp_date_spelling {

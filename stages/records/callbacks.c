@@ -36,23 +36,9 @@ GP_GENERATOR(filter_with, struct callback, g, f)
 
 static bool lay_out(gp_gen *g, struct callback *f, const gp_schema *schema)
 {
-    gp_value name = gp_string(f->column);
-    size_t target = gp_schema_find_exact(schema, name);
-    if (target == GP_AMBIGUOUS) {
-        return gp_find_column(g, schema, name, &(gp_column){0});
-    }
-    gp_overlay_begin(&f->overlay, schema);
-    for (size_t column = 0; column < schema->width; column++) {
-        if (column == target) {
-            gp_overlay_add(&f->overlay, name);
-        } else {
-            gp_overlay_keep(&f->overlay, schema->names[column], column);
-        }
-    }
-    if (target == GP_NO_COLUMN) {
-        gp_overlay_add(&f->overlay, name);
-    }
-    return gp_overlay_finish(g, &f->overlay, schema->open);
+    gp_overlay_begin_whole(&f->overlay, schema);
+    return gp_overlay_assign(g, &f->overlay, gp_string(f->column)) &&
+           gp_overlay_finish(g, &f->overlay, schema->open);
 }
 
 /* False if the record is to be left out, or g has failed. */

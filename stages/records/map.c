@@ -6,45 +6,48 @@
 
 struct map {
     gp_words texts;
+    const char *each;
+    gp_columns columns; /* with --each, these two stand for the assignments */
+    const gp_node *expression;
     gp_program program;
     gp_overlay overlay;
     size_t *places; /* for each assignment, which of the overlay's values it sets */
 };
 
-/* Gives the column a value of its own, if an assignment sets it. */
-static bool add_if_assigned(struct map *f, gp_value name)
-{
-    size_t place = GP_NOT_FOUND;
-    size_t i = 0;
-    for (const gp_assignment *each = f->program.assignments; each; each = each->next, i++) {
-        if (f->places[i] == GP_NOT_FOUND && gp_same_text(each->name, name)) {
-            place = place == GP_NOT_FOUND ? gp_overlay_add(&f->overlay, name) : place;
-            f->places[i] = place;
-        }
-    }
-    return place != GP_NOT_FOUND;
-}
-
 static bool lay_out(gp_gen *g, struct map *f, const gp_schema *schema)
 {
-    size_t i = 0;
-    for (const gp_assignment *each = f->program.assignments; each; each = each->next) {
-        gp_column column;
-        if (gp_schema_find_exact(schema, each->name) == GP_AMBIGUOUS) {
-            return gp_find_column(g, schema, each->name, &column);
-        }
-        f->places[i++] = GP_NOT_FOUND;
+    gp_overlay_begin_whole(&f->overlay, schema);
+    if (f->each && !gp_bind_columns(g, &f->columns, schema)) {
+        return false;
     }
-    gp_overlay_begin(&f->overlay, schema);
-    for (size_t column = 0; column < schema->width; column++) {
-        if (!add_if_assigned(f, schema->names[column])) {
-            gp_overlay_keep(&f->overlay, schema->names[column], column);
-        }
+    for (size_t i = 0; i < f->columns.count; i++) {
+        gp_overlay_set(&f->overlay, f->columns.items[i].name, f->columns.items[i].index);
     }
+    const size_t *place = f->places;
     for (const gp_assignment *each = f->program.assignments; each; each = each->next) {
-        add_if_assigned(f, each->name);
+        bool is_first = *place++ == f->overlay.value_count;
+        if (is_first && !gp_overlay_assign(g, &f->overlay, each->name)) {
+            return false;
+        }
     }
     return gp_overlay_finish(g, &f->overlay, schema->open);
+}
+
+static bool assign_each(gp_gen *g, struct map *f)
+{
+    gp_program *program = &f->program;
+    if (!gp_refuse_paths(g, &f->columns, program->record)) {
+        return false;
+    }
+    for (size_t i = 0; i < f->columns.count; i++) {
+        program->subject_name = f->columns.items[i].name;
+        program->subject = gp_read_column(&f->columns.items[i], program->record);
+        f->overlay.values[i] = gp_evaluate(f->expression, program);
+        if (f->overlay.values[i].kind == GP_INVALID) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static inline bool assign(struct map *f)
@@ -68,7 +71,7 @@ GP_GENERATOR(map, struct map, g, f)
         GP_REQUIRE(g, gp_program_next(&f->program, item.record));
         GP_REQUIRE(g,
                    gp_overlay_fits(&f->overlay, item.record) || lay_out(g, f, item.record->schema));
-        if (assign(f)) {
+        if (f->each ? assign_each(g, f) : assign(f)) {
             GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
         } else {
             GP_REQUIRE(g, gp_reject_problem(&f->program));
@@ -77,11 +80,39 @@ GP_GENERATOR(map, struct map, g, f)
     GP_END(g);
 }
 
+/* Assignments to one name share a place. */
+static void choose_places(struct map *f)
+{
+    size_t names = 0;
+    size_t i = 0;
+    for (const gp_assignment *each = f->program.assignments; each; each = each->next, i++) {
+        size_t first = 0;
+        for (const gp_assignment *other = f->program.assignments;
+             other != each && !gp_same_text(other->name, each->name); other = other->next) {
+            first++;
+        }
+        f->places[i] = first < i ? f->places[first] : names++;
+    }
+}
+
+static bool set_up_each(gp_gen *g, struct map *f)
+{
+    if (f->texts.count != 1) {
+        return gp_fail(g, GP_EUSAGE, "expected --each COLS EXPR, with each of them one word");
+    }
+    f->program.has_subject = true;
+    f->expression = gp_compile(&f->program, f->texts.items[0]);
+    return f->expression && gp_keep_columns(g, &f->columns, (gp_words){&f->each, 1});
+}
+
 static bool setup(gp_gen *g, void *frame)
 {
     struct map *f = frame;
     if (!gp_keep_program(g, &f->program) || !gp_keep_overlay(g, &f->overlay)) {
         return false;
+    }
+    if (f->each) {
+        return set_up_each(g, f);
     }
     for (size_t i = 0; i < f->texts.count; i++) {
         if (!gp_compile_assignments(&f->program, f->texts.items[i])) {
@@ -93,7 +124,11 @@ static bool setup(gp_gen *g, void *frame)
         count++;
     }
     f->places = gp_alloc(g, count, sizeof *f->places);
-    return f->places != NULL;
+    if (!f->places) {
+        return false;
+    }
+    choose_places(f);
+    return true;
 }
 
 static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
@@ -110,6 +145,12 @@ static const gp_option options[] = {
         .type = GP_OPTION_WORDS,
         .required = true,
         .offset = offsetof(struct map, texts),
+    },
+    {
+        .name = "--each",
+        .value = "COLS",
+        .help = "Sets each of these columns from one EXPR, in which _ is its cell.",
+        .offset = offsetof(struct map, each),
     },
     {0},
 };
@@ -129,4 +170,9 @@ const gp_stage gp_map_stage = {
 gp_gen *gp_map(gp_gen *input, const char *assignments)
 {
     return gp_add_stage(input, &gp_map_stage, NULL, NULL, assignments);
+}
+
+gp_gen *gp_map_each(gp_gen *input, const char *columns, const char *expression)
+{
+    return gp_pipe_argv(input, 5, (const char *[]){"map", "--each", columns, "--", expression});
 }

@@ -1,6 +1,6 @@
 /* rename: the same cells under other names. */
 #include "lib/base/text.h"
-#include "lib/record/columns.h"
+#include "lib/expr/evaluate.h"
 #include "lib/record/overlay.h"
 #include "stages/registry.h"
 
@@ -12,6 +12,9 @@ struct renaming {
 
 struct rename {
     gp_words words;
+    bool each;
+    gp_program program;
+    const gp_node *expression;
     struct renaming *renamings;
     size_t count;
     bool has_paths;
@@ -34,12 +37,36 @@ static bool check_names(gp_gen *g, const struct rename *f, const gp_schema *befo
     const gp_schema *after = f->overlay.record.schema;
     for (size_t column = 0; column < before->width; column++) {
         gp_value name = after->names[column];
-        if (renaming_of(f, column) && gp_schema_find_exact(after, name) == GP_AMBIGUOUS) {
+        bool renamed =
+            f->each ? !gp_same_text(name, before->names[column]) : renaming_of(f, column) != NULL;
+        if (renamed && gp_schema_find_exact(after, name) == GP_AMBIGUOUS) {
             return gp_fail(g, GP_EUSAGE, "two columns would be called \"%s\" (drop one first)",
                            gp_excerpt_of(name).text);
         }
     }
     return true;
+}
+
+/* GP_INVALID if that has failed g. */
+static gp_value new_name(gp_gen *g, struct rename *f, const gp_schema *schema, size_t column)
+{
+    gp_value old_name = schema->names[column];
+    if (!f->each) {
+        const struct renaming *renaming = renaming_of(f, column);
+        return renaming ? renaming->new_name : old_name;
+    }
+    gp_program *program = &f->program;
+    gp_arena_reset(&program->scratch);
+    program->subject = gp_span(GP_TEXT, old_name.text, old_name.length);
+    gp_value name = gp_as_text(program, gp_evaluate(f->expression, program));
+    if (name.kind == GP_INVALID && gp_live(g)) {
+        gp_fail(g, GP_EUSAGE, "%s", program->problem.data);
+    } else if (name.kind != GP_INVALID && name.length == 0 && old_name.length > 0) {
+        gp_fail(g, GP_EUSAGE, "\"%s\" would have no name (to keep such names: EXPR ?? _)",
+                gp_excerpt_of(old_name).text);
+        return gp_invalid();
+    }
+    return name;
 }
 
 static bool lay_out(gp_gen *g, struct rename *f, const gp_schema *schema)
@@ -57,8 +84,11 @@ static bool lay_out(gp_gen *g, struct rename *f, const gp_schema *schema)
     }
     gp_overlay_begin(&f->overlay, schema);
     for (size_t column = 0; column < schema->width; column++) {
-        const struct renaming *renaming = renaming_of(f, column);
-        gp_overlay_keep(&f->overlay, renaming ? renaming->new_name : schema->names[column], column);
+        gp_value name = new_name(g, f, schema, column);
+        if (name.kind == GP_INVALID) {
+            return false;
+        }
+        gp_overlay_keep(&f->overlay, name, column);
     }
     return gp_overlay_finish(g, &f->overlay, schema->open) && check_names(g, f, schema);
 }
@@ -108,10 +138,28 @@ static size_t count_of(const char *text, char wanted)
     return count;
 }
 
+static bool set_up_each(gp_gen *g, struct rename *f)
+{
+    if (f->words.count != 1) {
+        return gp_fail(g, GP_EUSAGE, "expected --each EXPR, with EXPR as one word");
+    }
+    f->program.has_subject = true;
+    f->program.subject_name = gp_string("the name");
+    if (!gp_keep_program(g, &f->program) || !gp_keep_overlay(g, &f->overlay)) {
+        return false;
+    }
+    f->expression = gp_compile(&f->program, f->words.items[0]);
+    return f->expression && (!f->program.references ||
+                             gp_fail(g, GP_EUSAGE, "--each can read no column: the old name is _"));
+}
+
 /* A word with one = is one pair, so that the names in it may hold commas. */
 static bool setup(gp_gen *g, void *frame)
 {
     struct rename *f = frame;
+    if (f->each) {
+        return set_up_each(g, f);
+    }
     f->renamings = gp_alloc(g, gp_count_pieces(f->words), sizeof *f->renamings);
     bool ready = f->renamings && gp_keep_arena(g, &f->arena) && gp_keep_overlay(g, &f->overlay);
     for (size_t i = 0; ready && i < f->words.count; i++) {
@@ -141,6 +189,12 @@ static const gp_option options[] = {
         .required = true,
         .offset = offsetof(struct rename, words),
     },
+    {
+        .name = "--each",
+        .help = "In place of pairs, one EXPR gives every new name. In it, _ is the old one.",
+        .type = GP_OPTION_FLAG,
+        .offset = offsetof(struct rename, each),
+    },
     {0},
 };
 
@@ -159,4 +213,9 @@ const gp_stage gp_rename_stage = {
 gp_gen *gp_rename(gp_gen *input, const char *pairs)
 {
     return gp_add_stage(input, &gp_rename_stage, NULL, NULL, pairs);
+}
+
+gp_gen *gp_rename_each(gp_gen *input, const char *expression)
+{
+    return gp_add_stage(input, &gp_rename_stage, NULL, "--each", expression);
 }
