@@ -88,6 +88,7 @@ gp_builder gp_build_junction; /* the variant is the truth that settles it: true 
 gp_builder gp_build_not;
 gp_builder gp_build_coalesce;
 gp_builder gp_build_test;
+gp_builder gp_build_path;       /* the second operand is a constant: the steps */
 gp_builder gp_build_comparison; /* the variant is a set of gp_relation */
 gp_builder gp_build_match;      /* the variant is whether a match is wanted */
 

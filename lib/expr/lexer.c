@@ -24,9 +24,9 @@ static const char *after_word(const char *at)
 }
 
 /* word ( "." word | "[" "-"? digits "]" )* */
-static const char *after_path(const char *at)
+static const char *after_steps(const char *at)
 {
-    for (at = after_word(at);;) {
+    for (;;) {
         const char *index = *at == '[' ? at + 1 + (at[1] == '-') : at;
         if (*at == '.' && continues_name(at[1])) {
             at = after_word(at + 1);
@@ -90,7 +90,10 @@ gp_token gp_first_token(const char *text)
         return token(GP_TOKEN_NUMBER, at, after_number(at));
     }
     if (starts_name(*at)) {
-        return token(GP_TOKEN_NAME, at, after_path(at));
+        return token(GP_TOKEN_NAME, at, after_steps(after_word(at)));
+    }
+    if (after_steps(at) > at) {
+        return token(GP_TOKEN_STEPS, at, after_steps(at));
     }
     if (*at == '$' && continues_name(at[1])) {
         return token(GP_TOKEN_ARGUMENT, at, after_word(at + 1));

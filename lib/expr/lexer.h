@@ -12,6 +12,7 @@ typedef enum gp_token_kind {
     GP_TOKEN_NAME,        /* a keyword, function, column or path */
     GP_TOKEN_QUOTED_NAME, /* in backticks */
     GP_TOKEN_ARGUMENT,    /* $name */
+    GP_TOKEN_STEPS,       /* the rest of a path, such as [0].name */
     GP_TOKEN_SYMBOL,
     GP_TOKEN_UNCLOSED /* a quote with no end */
 } gp_token_kind;

@@ -147,7 +147,7 @@ static gp_value name_of(struct parser *parser, gp_token token)
     return name;
 }
 
-/* call = NAME "(" [ expression { "," expression } ] ")" */
+/* call = NAME "(" [ expression { "," expression } ] ")" [ STEPS ] */
 static gp_node *call(struct parser *parser, gp_value name)
 {
     size_t count = 0;
@@ -161,7 +161,19 @@ static gp_node *call(struct parser *parser, gp_value name)
         count++;
     }
     gp_node *node = reduce(parser, name.text, count);
-    return node && gp_build_call(parser->program, node, name) ? node : NULL;
+    if (!node || !gp_build_call(parser->program, node, name)) {
+        return NULL;
+    }
+    if (parser->token.kind != GP_TOKEN_STEPS) {
+        return node;
+    }
+    gp_token steps = advance(parser);
+    if (!push(parser, node) || !push(parser, gp_constant_node(parser->program, steps.source,
+                                                              steps.source, GP_TYPE_TEXT))) {
+        return NULL;
+    }
+    node = reduce(parser, name.text, 2);
+    return node && gp_build_path(parser->program, node) ? node : NULL;
 }
 
 static gp_value read_subject(const gp_node *node, gp_program *program)

@@ -99,9 +99,9 @@ static gp_value read_assigned(const gp_node *node, gp_program *program)
     return ((const gp_assignment *)node->state)->value;
 }
 
-static gp_value read_assigned_path(const gp_node *node, gp_program *program)
+static gp_value follow(gp_program *program, gp_value root, gp_value steps)
 {
-    gp_value token = gp_json_follow(read_assigned(node, program), node->column.path.steps);
+    gp_value token = gp_json_follow(root, steps);
     if (token.kind == GP_INVALID) {
         return gp_null();
     }
@@ -110,6 +110,24 @@ static gp_value read_assigned_path(const gp_node *node, gp_program *program)
         gp_fail_memory(program->g);
     }
     return value;
+}
+
+static gp_value read_assigned_path(const gp_node *node, gp_program *program)
+{
+    return follow(program, read_assigned(node, program), node->column.path.steps);
+}
+
+static gp_value read_computed_path(const gp_node *node, gp_program *program)
+{
+    gp_value root = gp_evaluate(node->operands[0], program);
+    return root.kind == GP_INVALID ? root : follow(program, root, node->operands[1]->constant);
+}
+
+bool gp_build_path(gp_program *program, gp_node *node)
+{
+    (void)program;
+    node->evaluate = read_computed_path;
+    return true;
 }
 
 static gp_value read_column(const gp_node *node, gp_program *program)
