@@ -123,6 +123,31 @@ static int event(random_source *random, uint64_t id)
     return length + printf("}\n");
 }
 
+/* About 40 bytes each, so 20 MB has a row for every customer of the orders. */
+static int customer(random_source *random, uint64_t id)
+{
+    int length = printf("%" PRIu64 ",%s ", id, PICK(random, words));
+    length += printf("%s,", PICK(random, products));
+    length += print_time(random);
+    return length + printf("\n");
+}
+
+#define READINGS 100
+
+static int readings(random_source *random, uint64_t id)
+{
+    int length = 0;
+    for (int i = 0; id == 1 && i < READINGS; i++) {
+        length += printf("s%d%c", i, i + 1 < READINGS ? ',' : '\n');
+    }
+    for (int i = 0; i < READINGS; i++) {
+        unsigned reading = below(random, 200000);
+        length += printf("%s%u.%03u%c", reading % 7 == 1 ? "-" : "", reading / 1000, reading % 1000,
+                         i + 1 < READINGS ? ',' : '\n');
+    }
+    return length;
+}
+
 static const struct kind {
     const char *name;
     const char *header;
@@ -132,6 +157,8 @@ static const struct kind {
      order},
     {"reviews", "id,product,stars,text,time\n", review},
     {"events", "", event},
+    {"customers", "customer,name,since\n", customer},
+    {"readings", "", readings},
 };
 
 int main(int argc, char **argv)

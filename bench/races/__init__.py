@@ -1,12 +1,14 @@
 """The races of `make bench-speed`. Each module has a list of them, called RACES."""
 
-from races import codecs, csv_files, footprint, generators, json, search
+from races import codecs, csv_files, footprint, generators, json, search, whole_stream, writing
 
 ALL_RACES = [
     *csv_files.RACES,
-    *search.RACES,
     *json.RACES,
+    *writing.RACES,
     *codecs.RACES,
+    *search.RACES,
+    *whole_stream.RACES,
     *footprint.RACES,
     *generators.RACES,
 ]
