@@ -37,6 +37,7 @@ core_sources += \
 
 core_sources += \
 	%D%/gen/body.c \
+	%D%/gen/copy.c \
 	%D%/gen/driver.c \
 	%D%/gen/fiber.c \
 	%D%/gen/gen.h \
@@ -141,8 +142,7 @@ core_sources += \
 
 core_sources += \
 	%D%/tools/array.c \
-	%D%/tools/combine.c \
-	%D%/tools/owned.h
+	%D%/tools/combine.c
 
 core_sources += \
 	%D%/value/arithmetic.c \

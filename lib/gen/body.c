@@ -1,10 +1,7 @@
 /* What a body calls while it runs. */
 #include "lib/gen/gen.h"
 
-#include "lib/base/text.h"
-
 #include <errno.h>
-#include <stdlib.h>
 
 bool gp_raise(gp_gen *g, const gp_error *error)
 {
@@ -108,17 +105,13 @@ bool gp_live(const gp_gen *g)
 
 void gp_set_result(gp_gen *g, gp_value result)
 {
-    if (gp_has_text(result)) {
-        result.text = gp_copy_text(result);
-        if (!result.text) {
-            gp_raise(g, gp_error_no_memory());
-            return;
-        }
+    gp_value copy;
+    if (!gp_copy_value(result, &copy)) {
+        gp_raise(g, gp_error_no_memory());
+        return;
     }
-    if (gp_has_text(g->result)) {
-        free(g->result.pointer);
-    }
-    g->result = result;
+    gp_free_value(g->result);
+    g->result = copy;
 }
 
 gp_step gp_step_yield_keyed(gp_gen *g, gp_value key, gp_value item)

@@ -122,16 +122,17 @@ static gp_gen *descend(gp_gen *root, gp_gen *g, gp_step step)
 {
     gp_gen *inner = g->delegate;
     gp_gen *leaf = inner ? gp_find_leaf(inner) : NULL;
-    g->phase = step == GP_STEP_DELEGATE ? GP_PHASE_DELEGATING : GP_PHASE_TRY_DELEGATING;
     if (!leaf) {
         gp_raise(g, gp_error_no_memory());
-        return NULL;
-    }
-    if (leaf == g || leaf->phase == GP_PHASE_RUNNING) {
+    } else if (leaf->phase == GP_PHASE_RUNNING) {
         gp_fail(g, GP_EMISUSE, "%s cannot yield from %s, which is running", g->generator->name,
                 inner->generator->name);
         g->delegate = NULL;
         gp_unref(inner);
+        leaf = NULL;
+    }
+    g->phase = step == GP_STEP_DELEGATE ? GP_PHASE_DELEGATING : GP_PHASE_TRY_DELEGATING;
+    if (!leaf) {
         return NULL;
     }
     if (g->remembered_by) {

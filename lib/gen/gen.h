@@ -62,14 +62,15 @@ struct gp_gen {
     uint8_t phase;
     bool unwinding : 1; /* its clean-up has begun */
     bool closing : 1;
-    bool traced : 1;   /* its level is in the error's trace */
-    bool stackful : 1; /* it must be resumed to unwind */
-    gp_gen *delegate;  /* owned; kept after it ends, since `sent` borrows its result */
+    bool was_failing : 1; /* an error was pending when the close began */
+    bool traced : 1;      /* its level is in the error's trace */
+    bool stackful : 1;    /* it must be resumed to unwind */
+    gp_gen *delegate;     /* owned; kept after it ends, since `sent` borrows its result */
     gp_gen *outer;
     gp_gen *remembered_by;
     gp_value key;
     gp_value sent;
-    gp_value result; /* owns its text */
+    gp_value result; /* a copy */
     gp_attachment *attachments;
     gp_context *context; /* borrowed, or NULL outside a pipeline */
     alignas(max_align_t) char frame[];
@@ -128,6 +129,10 @@ bool gp_pull_from(gp_gen *g, gp_gen *input);
 
 /* Takes the pending error away from g. The caller owns it. */
 const gp_error *gp_take_error(gp_gen *g);
+
+/* A copy owns its text or its record. False if memory ran out. */
+bool gp_copy_value(gp_value value, gp_value *copy);
+void gp_free_value(gp_value copy);
 
 /* As gp_defer, for any kind of attachment. */
 bool gp_attach(gp_gen *g, gp_attachment attachment);

@@ -92,14 +92,19 @@ bool gp_on_lost_error(gp_gen *g, void (*hook)(const gp_error *error, void *conte
     return gp_attach(g, (gp_attachment){.kind = GP_HOOK, .hook = hook, .resource = context});
 }
 
-/* A last reference goes to a stack of generators to be freed, linked through `outer`. */
+/* Generators that wait to be closed or freed form a stack, linked through `outer`. */
+static void push(gp_gen *g, gp_gen **unowned)
+{
+    g->outer = *unowned;
+    *unowned = g;
+}
+
 static void drop(gp_gen *g, gp_gen **unowned)
 {
     if (g && g->references > 1) {
         g->references--;
     } else if (g) {
-        g->outer = *unowned;
-        *unowned = g;
+        push(g, unowned);
     }
 }
 
@@ -137,39 +142,37 @@ static void set_final_phase(gp_gen *g)
     }
 }
 
-/* Runs the clean-up of a generator whose delegate, if any, is closed or someone else's. */
-static void close_one(gp_gen *g, gp_gen **unowned)
+/* Whether g, which is delegating, holds every reference to its delegate. */
+static bool owns_delegate_alone(const gp_gen *g)
 {
-    gp_forget_leaf(g);
-    g->closing = true;
+    uint32_t held = g->head.input == g->delegate ? 2 : 1;
+    for (const gp_attachment *each = g->attachments; each; each = each->next) {
+        held += each->kind == GP_OWNED && each->resource == g->delegate;
+    }
+    return g->delegate->references == held;
+}
+
+/* One step of closing g: pushes a delegate that must be closed first, or else runs g's clean-up
+ * and pushes what it owned. Between the two, g counts as running. */
+static void close_further(gp_gen *g, gp_gen **unowned)
+{
+    if (!g->closing) {
+        gp_forget_leaf(g);
+        g->closing = true;
+        g->was_failing = g->error != NULL;
+    }
+    if (gp_is_delegating(g) && !gp_is_finished(g->delegate) && owns_delegate_alone(g)) {
+        g->phase = GP_PHASE_RUNNING;
+        push(g->delegate, unowned);
+        return;
+    }
     g->sent = gp_null();
     gp_step step = gp_resume(g, true);
     if (step != GP_STEP_END && step != GP_STEP_UNWIND) {
         gp_fail(g, GP_EMISUSE, "%s yielded while it was being closed", g->generator->name);
     }
-    set_final_phase(g);
     release_attachments(g, false, unowned);
-}
-
-/* Closes, innermost first, the part of the chain that nobody else holds. */
-static void close_chain(gp_gen *root, gp_gen **unowned)
-{
-    gp_gen *g = root;
-    gp_forget_leaf(g);
-    while (gp_is_delegating(g) && g->delegate->references == 1 && !gp_is_finished(g->delegate)) {
-        g->delegate->outer = g;
-        g = g->delegate;
-        gp_forget_leaf(g);
-    }
-    while (g != root) {
-        gp_gen *outer = g->outer;
-        close_one(g, unowned);
-        if (g->error) {
-            gp_raise(outer, gp_error_ref(g->error));
-        }
-        g = outer;
-    }
-    close_one(root, unowned);
+    set_final_phase(g);
 }
 
 static bool tell_hook(const gp_gen *g, const gp_error *error)
@@ -186,33 +189,47 @@ static bool tell_hook(const gp_gen *g, const gp_error *error)
 static void free_one(gp_gen *g, gp_gen **unowned)
 {
     release_attachments(g, true, unowned);
-    gp_set_result(g, gp_null());
+    gp_free_value(g->result);
     gp_error_unref(g->error);
     free(g);
 }
 
-/* Empties the stack. A generator stays on it while all that it owned is closed, since those may
- * borrow from its frame. A failed clean-up with no hook of its own fails the owner. */
-static void free_unowned(gp_gen *unowned, gp_gen *owner)
+/* A clean-up that failed goes to the delegator, else to g's own hook, else to the owner. */
+static void report_clean_up(const gp_gen *g, gp_gen *delegator, gp_gen *owner)
 {
-    while (unowned) {
-        gp_gen *g = unowned;
-        if (gp_is_finished(g)) {
-            unowned = g->outer;
-            if (--g->references == 0) {
-                free_one(g, &unowned);
-            }
-            continue;
-        }
-        const gp_error *earlier = g->error;
-        close_chain(g, &unowned);
-        if (g->error && !earlier && !tell_hook(g, g->error) && owner) {
-            gp_raise(owner, gp_error_ref(g->error));
+    if (delegator) {
+        gp_raise(delegator, gp_error_ref(g->error));
+    } else if (!g->was_failing && !tell_hook(g, g->error) && owner) {
+        gp_raise(owner, gp_error_ref(g->error));
+        if (gp_is_finished(owner)) {
             set_final_phase(owner);
         }
     }
 }
 
+/* Empties the stack. A generator stays on it while all that it owned is closed, since those may
+ * borrow from its frame. A delegate lies just above its delegator, which still holds it. */
+static void free_unowned(gp_gen *unowned, gp_gen *owner)
+{
+    while (unowned) {
+        gp_gen *g = unowned;
+        gp_gen *below = g->outer ? g->outer : owner;
+        gp_gen *delegator = below && below->delegate == g ? below : NULL;
+        if (gp_is_finished(g)) {
+            unowned = g->outer;
+            if (!delegator && --g->references == 0) {
+                free_one(g, &unowned);
+            }
+            continue;
+        }
+        close_further(g, &unowned);
+        if (gp_is_finished(g) && g->error) {
+            report_clean_up(g, delegator, owner);
+        }
+    }
+}
+
+/* g runs until its inputs are closed, so that their clean-up cannot resume its chain. */
 void gp_finish(gp_gen *g)
 {
     if (gp_is_finished(g)) {
@@ -220,15 +237,18 @@ void gp_finish(gp_gen *g)
     }
     gp_gen *unowned = NULL;
     release_attachments(g, false, &unowned);
-    set_final_phase(g);
+    gp_trace_error(g);
     free_unowned(unowned, g);
+    set_final_phase(g);
 }
 
 static void close_and_release(gp_gen *g)
 {
-    gp_gen *unowned = NULL;
-    close_chain(g, &unowned);
-    free_unowned(unowned, g);
+    while (!gp_is_finished(g)) {
+        gp_gen *unowned = NULL;
+        close_further(g, &unowned);
+        free_unowned(unowned, g);
+    }
 }
 
 gp_status gp_close(gp_gen *g)
@@ -240,9 +260,7 @@ gp_status gp_close(gp_gen *g)
         return GP_MISUSE;
     }
     gp_ref(g);
-    if (!gp_is_finished(g)) {
-        close_and_release(g);
-    }
+    close_and_release(g);
     gp_status status = g->error ? GP_ERROR : GP_DONE;
     gp_unref(g);
     return status;

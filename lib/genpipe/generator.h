@@ -1,8 +1,9 @@
 /* Generators: functions that suspend, with their frame on the heap.
  *
  * A constructor returns a reference that the caller owns, and takes over the references to any
- * generators passed to it, even if it fails. It fails by returning NULL, which every function here
- * accepts as a generator that ran out of memory. So one check, at the end, is enough.
+ * generators passed to it, even if it fails. It fails by returning NULL, which stands for a
+ * generator that ran out of memory. Every function here accepts that, except as the g of those for
+ * use inside a body. So one check, at the end, is enough.
  *
  * A generator belongs to one thread at a time. */
 #ifndef GENPIPE_GENERATOR_H
@@ -44,7 +45,7 @@ GP_API gp_status gp_close(gp_gen *g);
 GP_API gp_value gp_current(gp_gen *g);
 GP_API gp_value gp_key(gp_gen *g);
 
-/* False unless g has returned. Text in the result lives as long as g. */
+/* False unless g has returned. Text or a record in the result lives as long as g. */
 GP_API bool gp_result(const gp_gen *g, gp_value *result);
 
 /* Why g failed or, inside its body, the error that is pending. Otherwise NULL. Owned by g. */
@@ -103,7 +104,7 @@ GP_API gp_gen *gp_delegate_of(const gp_gen *g);
  * there are. */
 GP_API size_t gp_trace(const gp_gen *g, gp_level *levels, size_t capacity);
 
-/* ---- Inside a body. g is the generator that is running. ---- */
+/* ---- Inside a body. g is the generator that is running, so never NULL. ---- */
 
 /* Advances the input; false at its end or if it fails, and then its error is g's.
  * A stackless body should prefer GP_EACH, which keeps live pipes prompt. */
@@ -119,7 +120,7 @@ GP_API int gp_catch(gp_gen *g);
 /* What the last yield received, or what the last yield-from returned. Read it before suspending. */
 GP_API gp_value gp_sent(const gp_gen *g);
 
-/* Sets what g returns. Text is copied. */
+/* Sets what g returns. Text and records are copied. */
 GP_API void gp_set_result(gp_gen *g, gp_value result);
 
 /* False once g is being closed or has an error pending. */

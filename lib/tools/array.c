@@ -1,34 +1,8 @@
 /* Between generators and arrays. */
-#include "lib/base/text.h"
 #include "lib/gen/gen.h"
-#include "lib/genpipe/record.h"
 #include "lib/genpipe/tools.h"
-#include "lib/tools/owned.h"
 
 #include <stdlib.h>
-
-bool gp_copy_value(gp_value value, gp_value *copy)
-{
-    *copy = value;
-    if (value.kind == GP_RECORD) {
-        copy->record = gp_record_copy(value.record);
-        return copy->record != NULL;
-    }
-    if (gp_has_text(value)) {
-        copy->pointer = gp_copy_text(value);
-        return copy->pointer != NULL;
-    }
-    return true;
-}
-
-void gp_free_value(gp_value copy)
-{
-    if (copy.kind == GP_RECORD) {
-        gp_record_free(copy.pointer);
-    } else if (gp_has_text(copy)) {
-        free(copy.pointer);
-    }
-}
 
 static bool append(gp_array *array, gp_value item)
 {
@@ -50,7 +24,12 @@ gp_status gp_collect(gp_gen *g, gp_array *array)
 {
     gp_status status;
     while ((status = gp_next(g)) == GP_ITEM) {
-        if (!append(array, gp_current(g))) {
+        gp_value item = gp_current(g);
+        if (item.kind == GP_INVALID) {
+            gp_refuse_item(g, "an invalid value");
+            return GP_ERROR;
+        }
+        if (!append(array, item)) {
             gp_raise(g, gp_error_no_memory());
             return gp_close(g);
         }

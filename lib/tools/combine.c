@@ -1,7 +1,6 @@
 /* Generators made of other generators. */
 #include "lib/gen/gen.h"
 #include "lib/genpipe/tools.h"
-#include "lib/tools/owned.h"
 
 struct pair {
     gp_gen *second; /* owned through gp_own */
@@ -112,7 +111,7 @@ gp_gen *gp_flat_map(gp_gen *input, gp_gen *(*expand)(gp_gen *g, gp_value item, v
 struct reduce {
     gp_value (*fold)(gp_gen *g, gp_value so_far, gp_value item, void *context);
     void *context;
-    gp_value so_far; /* owned until g is freed, since the result may be a record */
+    gp_value so_far; /* owned */
 };
 
 static bool keep(gp_gen *g, struct reduce *f, gp_value value)
@@ -148,8 +147,7 @@ gp_gen *gp_reduce(gp_gen *input, gp_value start,
 {
     gp_gen *g = GP_NEW(reduce, .fold = fold, .context = context);
     void *frame = g ? g->frame : NULL;
-    if (g && gp_attach(g, (gp_attachment){
-                              .kind = GP_AT_FREE, .release = free_so_far, .resource = frame})) {
+    if (g && gp_defer(g, free_so_far, frame)) {
         keep(g, frame, start);
     }
     return gp_own(g, input);
