@@ -8,6 +8,11 @@ unit_suites = \
 	%D%/unit/dialects.c \
 	%D%/unit/examples.c \
 	%D%/unit/expressions.c \
+	%D%/unit/fiber.c \
+	%D%/unit/generator_closing.c \
+	%D%/unit/generator_depth.c \
+	%D%/unit/generator_resuming.c \
+	%D%/unit/generator_yield_from.c \
 	%D%/unit/gzip.c \
 	%D%/unit/json.c \
 	%D%/unit/no_memory.c \
@@ -15,6 +20,7 @@ unit_suites = \
 	%D%/unit/packed.c \
 	%D%/unit/round_trip.c \
 	%D%/unit/scanner.c \
+	%D%/unit/tools.c \
 	%D%/unit/utf8.c
 
 if HAVE_CHECK
@@ -22,6 +28,8 @@ check_PROGRAMS += %D%/run-units
 %C%_run_units_SOURCES = $(unit_suites) \
 	%D%/unit/cuts.c \
 	%D%/unit/cuts.h \
+	%D%/unit/generator_script.c \
+	%D%/unit/generator_script.h \
 	%D%/unit/main.c \
 	%D%/unit/support.c \
 	%D%/unit/support.h
