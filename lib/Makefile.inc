@@ -55,6 +55,8 @@ core_sources += \
 	%D%/io/conform.c \
 	%D%/io/conform.h \
 	%D%/io/file.c \
+	%D%/io/folders.c \
+	%D%/io/folders.h \
 	%D%/io/output.c \
 	%D%/io/output.h \
 	%D%/io/seam.c \
@@ -73,6 +75,8 @@ core_sources += \
 core_sources += \
 	%D%/pipeline/batch.c \
 	%D%/pipeline/batch.h \
+	%D%/pipeline/branch.c \
+	%D%/pipeline/branch.h \
 	%D%/pipeline/build.c \
 	%D%/pipeline/connect.c \
 	%D%/pipeline/explain.c \

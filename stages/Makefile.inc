@@ -20,6 +20,10 @@ core_sources += \
 core_sources += \
 	%D%/files/read.c \
 	%D%/files/read_open.c \
+	%D%/files/split.c \
+	%D%/files/split_name.c \
+	%D%/files/split_name.h \
+	%D%/files/tee.c \
 	%D%/files/write.c \
 	%D%/files/write_open.c
 
@@ -100,9 +104,14 @@ core_sources += \
 	%D%/join/right_side.c
 
 core_sources += \
+	%D%/ordering/sample.c \
+	%D%/ordering/shortlist.c \
+	%D%/ordering/shortlist.h \
 	%D%/ordering/sort.c \
 	%D%/ordering/sort_keys.c \
-	%D%/ordering/sort_keys.h
+	%D%/ordering/sort_keys.h \
+	%D%/ordering/tail.c \
+	%D%/ordering/top.c
 
 core_sources += \
 	%D%/records/callbacks.c \

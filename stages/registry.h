@@ -21,6 +21,8 @@
     STAGE(fill)                                                                                    \
     STAGE(head)                                                                                    \
     STAGE(skip)                                                                                    \
+    STAGE(tail)                                                                                    \
+    STAGE(sample)                                                                                  \
     STAGE(explode)                                                                                 \
     STAGE(flatten)                                                                                 \
     STAGE(count)                                                                                   \
@@ -33,6 +35,9 @@
     STAGE(uniq)                                                                                    \
     STAGE(join)                                                                                    \
     STAGE(sort)                                                                                    \
+    STAGE(top)                                                                                     \
+    STAGE(tee)                                                                                     \
+    STAGE(split)                                                                                   \
     STAGE(format)                                                                                  \
     STAGE(compress)                                                                                \
     STAGE(write)

@@ -47,6 +47,7 @@ GP_API gp_gen *gp_explode(gp_gen *input, const char *column, const char *options
 GP_API gp_gen *gp_flatten(gp_gen *input);
 GP_API gp_gen *gp_head(gp_gen *input, int64_t count);
 GP_API gp_gen *gp_skip(gp_gen *input, int64_t count);
+GP_API gp_gen *gp_tee(gp_gen *input, const char *path);
 
 /* ---- With callbacks ----
  * A callback gets g in order to call gp_reject, gp_fail or gp_textf. The context is borrowed until
@@ -86,6 +87,9 @@ GP_API gp_gen *gp_stats(gp_gen *input, const char *columns);
 GP_API gp_gen *gp_uniq(gp_gen *input, const char *columns);
 
 GP_API gp_gen *gp_sort(gp_gen *input, const char *keys);
+GP_API gp_gen *gp_top(gp_gen *input, int64_t count, const char *keys, const char *options);
+GP_API gp_gen *gp_tail(gp_gen *input, int64_t count);
+GP_API gp_gen *gp_sample_records(gp_gen *input, int64_t count, const char *options);
 
 /* ---- From records to bytes. Both are put in before a sink if they are left out. ---- */
 
@@ -95,6 +99,7 @@ GP_API gp_gen *gp_compress(gp_gen *input, const char *options);
 /* ---- Sinks. They yield nothing: call gp_run. ---- */
 
 GP_API gp_gen *gp_write(gp_gen *input, const char *path);
+GP_API gp_gen *gp_split(gp_gen *input, const char *pattern, const char *options);
 
 /* These borrow the descriptor or the file, and flush but do not close it. */
 GP_API gp_gen *gp_write_fd(gp_gen *input, int descriptor);

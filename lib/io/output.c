@@ -158,6 +158,18 @@ static bool keep_rights(int descriptor, const struct stat *old)
     return fchmod(descriptor, old->st_mode & kept) == 0 || errno == EPERM || errno == ENOTSUP;
 }
 
+static bool identify_folder(gp_output *output)
+{
+    struct stat status;
+    char *folder = beside(output->target, ".");
+    bool known = folder && stat(folder, &status) == 0;
+    free(folder);
+    if (known) {
+        output->folder = (gp_file_identity){status.st_dev, status.st_ino};
+    }
+    return known;
+}
+
 const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *alarm)
 {
     gp_output_adopt(output, descriptor_named(path), path, alarm);
@@ -175,18 +187,17 @@ const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *al
         return output->descriptor < 0 ? failure(output) : NULL;
     }
     output->target = follow_links(path);
-    bool created = output->target && (!exists || access(path, W_OK) == 0) &&
+    bool created = output->target && identify_folder(output) &&
+                   (!exists || access(path, W_OK) == 0) &&
                    create_temporary(output, exists ? S_IRUSR | S_IWUSR : 0666) &&
                    (!exists || keep_rights(output->descriptor, &old));
     return created ? NULL : failure(output);
 }
 
-static bool stat_folder(const char *path, struct stat *status)
+int gp_compare_targets(const gp_output *a, const gp_output *b)
 {
-    char *folder = beside(path, ".");
-    bool known = folder && stat(folder, status) == 0;
-    free(folder);
-    return known;
+    int order = memcmp(&a->folder, &b->folder, sizeof a->folder);
+    return order != 0 ? order : strcmp(basename(a->target), basename(b->target));
 }
 
 bool gp_same_target(const gp_output *a, const gp_output *b)
@@ -195,11 +206,7 @@ bool gp_same_target(const gp_output *a, const gp_output *b)
         return (a->target || b->target) && gp_same_file(gp_identify_file(a->target, a->descriptor),
                                                         gp_identify_file(b->target, b->descriptor));
     }
-    struct stat a_folder;
-    struct stat b_folder;
-    return strcmp(basename(a->target), basename(b->target)) == 0 &&
-           stat_folder(a->target, &a_folder) && stat_folder(b->target, &b_folder) &&
-           a_folder.st_dev == b_folder.st_dev && a_folder.st_ino == b_folder.st_ino;
+    return gp_compare_targets(a, b) == 0;
 }
 
 const gp_error *gp_output_write(gp_output *output, const char *data, size_t length)

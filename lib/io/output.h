@@ -28,9 +28,10 @@ typedef struct gp_output {
     gp_alarm *alarm;
     int descriptor;
     bool owns_descriptor;
-    char *target;    /* the file to replace; NULL if bytes go straight to their reader */
-    char *temporary; /* NULL while the new file has no name */
-    bool complete;   /* set by its writer once it has written all */
+    char *target;            /* the file to replace; NULL if bytes go straight to their reader */
+    char *temporary;         /* NULL while the new file has no name */
+    gp_file_identity folder; /* the target's */
+    bool complete;           /* set by its writer once it has written all */
     struct gp_output *next;
 } gp_output;
 
@@ -42,6 +43,9 @@ const gp_error *gp_output_write(gp_output *output, const char *data, size_t leng
 
 /* Whether committing one would undo the other. */
 bool gp_same_target(const gp_output *a, const gp_output *b);
+
+/* For two that have targets: an order in which only the same targets are equal. */
+int gp_compare_targets(const gp_output *a, const gp_output *b);
 
 /* After this only the rename can fail. */
 const gp_error *gp_output_close(gp_output *output);

@@ -4,7 +4,7 @@
 gp_gen *gp_plan_adopt(gp_plan_step *step, gp_gen *g, struct gp_lane *lane)
 {
     gp_plan *plan = step->plan;
-    gp_instance *instance = g ? gp_arena_take(&plan->run->arena, sizeof *instance) : NULL;
+    gp_instance *instance = g ? gp_arena_take(&plan->arena, sizeof *instance) : NULL;
     if (!instance) {
         gp_unref(g);
         return NULL;
@@ -163,5 +163,6 @@ void gp_plan_free(gp_plan *plan)
     for (gp_instance *instance = plan->instances; instance; instance = instance->next) {
         gp_schema_unref(instance->schema);
     }
+    gp_arena_free(&plan->arena);
     *plan = (gp_plan){.run = plan->run};
 }

@@ -71,8 +71,8 @@ static const void *fill_frame(gp_gen *g, gp_plan *plan, const gp_request *reques
     size_t size = stage->generator->frame_size;
     gp_option_parser parser = {
         .table = stage->options,
-        .target = gp_arena_zeros(&plan->run->arena, 1, size),
-        .arena = &plan->run->arena,
+        .target = gp_arena_zeros(&plan->arena, 1, size),
+        .arena = &plan->arena,
         .stage = stage->name,
     };
     if (!parser.target) {
@@ -184,8 +184,7 @@ bool gp_plan_make(gp_gen *g, gp_plan *plan, const gp_request *requests, gp_flow 
     if (count > GP_MAX_STAGES) {
         return gp_fail(g, GP_EUSAGE, "a pipeline has at most %d stages", GP_MAX_STAGES);
     }
-    plan->steps =
-        gp_arena_zeros(&plan->run->arena, 2 * (count + MOST_IMPLIED), sizeof *plan->steps);
+    plan->steps = gp_arena_zeros(&plan->arena, 2 * (count + MOST_IMPLIED), sizeof *plan->steps);
     if (!plan->steps) {
         return gp_fail_memory(g);
     }

@@ -27,14 +27,28 @@ typedef struct gp_plan_step {
     const gp_schema *input_schema;
 } gp_plan_step;
 
+/* What a plan's sink tells the stages before it. */
+typedef struct gp_destination {
+    const char *path;
+    size_t terminal_width; /* 0 unless it is a terminal */
+    bool live;             /* it is written as the input is read */
+} gp_destination;
+
 /* It must outlive every generator that it makes. */
 typedef struct gp_plan {
     gp_run_state *run;
+    gp_arena arena; /* for its steps and their instances */
+    gp_destination destination;
     gp_plan_step *steps;
     size_t count;
     gp_instance *instances;
     const gp_schema *schema; /* of the last records in the chain; borrowed */
 } gp_plan;
+
+static inline gp_destination *gp_destination_of(const gp_gen *g)
+{
+    return &gp_instance_of(g)->step->plan->destination;
+}
 
 /* What the first stage takes; GP_FLOW_BYTES if there is none. */
 gp_flow gp_first_takes(const gp_run_state *run, const gp_request *requests);

@@ -79,7 +79,6 @@ gp_run_state *gp_run_new(gp_registry *registry)
         run->references = 1;
         run->registry = registry;
         run->settings = (gp_settings){.memory = 256 * GP_MIB};
-        run->direct_output = -1;
         gp_pool_init(&run->pool);
     }
     return run;
@@ -176,6 +175,13 @@ size_t gp_allowance(gp_gen *g)
     return run->allowance;
 }
 
+bool gp_check_allowance(gp_gen *g, size_t held, const char *what)
+{
+    return held <= gp_allowance(g) ||
+           gp_fail(g, ENOMEM, "%s need more memory than --memory %zuM allows", what,
+                   gp_run_of(g)->budget.limit / GP_MIB);
+}
+
 static const gp_error *cancellation(gp_run_state *run)
 {
     return gp_alarm_is_raised(&run->cancel) ? gp_error_new(ECANCELED, (gp_place){0}, "cancelled")
@@ -242,15 +248,50 @@ void gp_run_hand_over(gp_run_state *run, gp_buffer *bytes, char **data, size_t *
     *bytes = (gp_buffer){0};
 }
 
+static void leave(void *output)
+{
+    (void)output;
+}
+
 void gp_run_discard(gp_run_state *run)
 {
     gp_buffer_free(&run->memory_output);
+    tdestroy(run->targets, leave);
+    run->targets = NULL;
     for (gp_output *output = run->outputs; output; output = output->next) {
         gp_output_discard(output);
     }
+    gp_remove_empty_folders(&run->made_folders);
 }
 
-static const gp_error *add_output(gp_run_state *run, const char *path, const int *descriptor)
+static int compare_targets(const void *a, const void *b)
+{
+    return gp_compare_targets(a, b);
+}
+
+/* There may be very many outputs with targets, so those are compared with each other by the tree.
+ */
+static const gp_error *refuse_shared_file(gp_run_state *run, gp_output *output)
+{
+    bool shared = false;
+    if (output->target) {
+        gp_output *const *found = tsearch(output, &run->targets, compare_targets);
+        if (!found) {
+            return gp_error_no_memory();
+        }
+        shared = *found != output;
+    }
+    for (const gp_output *other = run->outputs; other && !(output->target && other->target);
+         other = other->next) {
+        shared |= gp_same_target(output, other);
+    }
+    return shared ? gp_error_new(GP_EUSAGE, (gp_place){.file = output->name},
+                                 "two outputs go to this file")
+                  : NULL;
+}
+
+static const gp_error *add_output(gp_run_state *run, const char *path, const int *descriptor,
+                                  gp_output **added)
 {
     gp_output *output = gp_arena_take(&run->arena, sizeof *output);
     if (!output) {
@@ -262,14 +303,14 @@ static const gp_error *add_output(gp_run_state *run, const char *path, const int
     } else {
         error = gp_output_open(output, path, &run->cancel);
     }
-    output->next = run->outputs;
-    run->outputs = output;
-    for (const gp_output *other = output->next; other && !error; other = other->next) {
-        if (gp_same_target(output, other)) {
-            error =
-                gp_error_new(GP_EUSAGE, (gp_place){.file = path}, "two outputs go to this file");
-        }
+    error = error ? error : refuse_shared_file(run, output);
+    gp_output **link = &run->outputs;
+    while (*link && !(*link)->target) {
+        link = &(*link)->next;
     }
+    output->next = *link;
+    *link = output;
+    *added = error ? NULL : output;
     return error;
 }
 
@@ -280,22 +321,30 @@ const gp_error *gp_run_open_rejects(gp_run_state *run)
         return NULL;
     }
     run->old_rejects = gp_identify_file(path, -1);
-    const gp_error *error = add_output(run, path, NULL);
-    run->rejects = error ? NULL : run->outputs;
-    return error;
+    return add_output(run, path, NULL, &run->rejects);
 }
 
-static gp_output *newest_output(gp_gen *g, const gp_error *error)
+static gp_output *new_output(gp_gen *g, const char *path, const int *descriptor)
 {
-    return !error || gp_raise(g, error) ? gp_run_of(g)->outputs : NULL;
+    gp_output *output = NULL;
+    const gp_error *error = add_output(gp_run_of(g), path, descriptor, &output);
+    return !error || gp_raise(g, error) ? output : NULL;
 }
 
 gp_output *gp_run_open_output(gp_gen *g, const char *path)
 {
-    return newest_output(g, add_output(gp_run_of(g), path, NULL));
+    return new_output(g, path, NULL);
 }
 
 gp_output *gp_run_adopt_output(gp_gen *g, int descriptor, const char *name)
 {
-    return newest_output(g, add_output(gp_run_of(g), name, &descriptor));
+    return new_output(g, name, &descriptor);
+}
+
+gp_output *gp_run_open_output_in_folders(gp_gen *g, const char *path)
+{
+    gp_run_state *run = gp_run_of(g);
+    const char *copy = gp_arena_copy(&run->arena, path, strlen(path));
+    const gp_error *error = copy ? gp_make_folders(&run->made_folders, copy) : gp_error_no_memory();
+    return !error || gp_raise(g, error) ? new_output(g, copy, NULL) : NULL;
 }

@@ -5,6 +5,7 @@
 
 #include "lib/gen/gen.h"
 #include "lib/genpipe/stage.h"
+#include "lib/io/folders.h"
 #include "lib/io/output.h"
 #include "lib/pipeline/pool.h"
 #include "lib/record/sightings.h"
@@ -42,14 +43,13 @@ typedef struct gp_run_state {
 
     /* What the two ends tell the stages between. */
     const char *input_format;
-    const char *output_path;
-    size_t terminal_width;     /* 0 unless the output is a terminal */
-    int direct_output;         /* a descriptor that is written as the input is read, or -1 */
     gp_file_identity appended; /* the regular file, if any, that is written as the input is read */
 
     gp_sightings sightings;
-    void *kept_names; /* a tree, for tsearch */
-    gp_output *outputs;
+    void *kept_names;   /* a tree, for tsearch */
+    gp_output *outputs; /* those with no target come first */
+    void *targets;      /* the others, as a tree */
+    gp_made_folder *made_folders;
     gp_buffer memory_output; /* handed over on commit */
     char **memory_data;
     size_t *memory_size;
@@ -91,6 +91,9 @@ void gp_run_discard(gp_run_state *run);
 gp_output *gp_run_open_output(gp_gen *g, const char *path);
 gp_output *gp_run_adopt_output(gp_gen *g, int descriptor, const char *name);
 
+/* The same, for a path that it copies, making the folders that are missing. */
+gp_output *gp_run_open_output_in_folders(gp_gen *g, const char *path);
+
 /* Takes the bytes, which end in a NUL, and on commit gives them to the user. */
 void gp_run_hand_over(gp_run_state *run, gp_buffer *bytes, char **data, size_t *size);
 
@@ -100,6 +103,10 @@ const char *gp_run_keep_name(gp_run_state *run, const char *name);
 /* How many bytes g's stage may hold. All such stages get the same share of what the threads and
  * the codecs leave. Call it from the body, once the input has been opened. */
 size_t gp_allowance(gp_gen *g);
+
+/* For a stage that cannot spill: fails g, naming --memory and `what` it holds, and returns false,
+ * if that takes more than its allowance. */
+bool gp_check_allowance(gp_gen *g, size_t held, const char *what);
 
 /* For long loops that read no input: fails g, and returns false, if the run has been cancelled. */
 bool gp_check_run(gp_gen *g, gp_run_state *run);

@@ -143,6 +143,11 @@ bool gp_append_order(gp_buffer *key, gp_value cell, gp_order order, const char *
     return *problem || append_text(key, gp_value_text(cell, &room), order.descending);
 }
 
+bool gp_is_empty_place(const char *place)
+{
+    return *place == EMPTY;
+}
+
 bool gp_append_sequence(gp_buffer *key, uint64_t number)
 {
     uint64_t bytes = htobe64(number);

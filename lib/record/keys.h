@@ -61,6 +61,9 @@ const char *gp_why_unordered(gp_value cell, gp_collation collation);
  * out. */
 bool gp_append_order(gp_buffer *key, gp_value cell, gp_order order, const char **problem);
 
+/* Whether the place that starts there is an empty cell's. */
+bool gp_is_empty_place(const char *place);
+
 /* Eight bytes that order as the number does. */
 bool gp_append_sequence(gp_buffer *key, uint64_t number);
 void gp_write_sequence(char *bytes, uint64_t number);

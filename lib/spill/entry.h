@@ -55,4 +55,13 @@ static inline bool gp_entry_end(gp_buffer *out, size_t start)
     return size == out->length - start;
 }
 
+static inline bool gp_append_entry(gp_buffer *out, gp_value key, gp_value payload)
+{
+    size_t start = out->length;
+    return gp_buffer_append(out, &(gp_entry_header){.key_length = key.length},
+                            sizeof(gp_entry_header)) &&
+           gp_buffer_append(out, key.text, key.length) &&
+           gp_buffer_append(out, payload.text, payload.length) && gp_entry_end(out, start);
+}
+
 #endif

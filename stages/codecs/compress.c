@@ -39,7 +39,7 @@ static bool use_codec(gp_gen *g, struct compress *f, const gp_codec *codec)
                        encoder->most_level, codec->name);
     }
     f->encoder = encoder;
-    return gp_run_of(g)->terminal_width == 0 ||
+    return gp_destination_of(g)->terminal_width == 0 ||
            gp_fail(g, GP_EUSAGE, "%s is not for a terminal (write it to a file or a pipe)",
                    codec->name);
 }
@@ -47,17 +47,17 @@ static bool use_codec(gp_gen *g, struct compress *f, const gp_codec *codec)
 static bool setup(gp_gen *g, void *frame)
 {
     struct compress *f = frame;
-    const gp_run_state *run = gp_run_of(g);
+    const gp_destination *destination = gp_destination_of(g);
     const gp_codec *named = gp_codec_named(f->name);
-    const gp_codec *codec = gp_codec_of_path(run->output_path);
+    const gp_codec *codec = gp_codec_of_path(destination->path);
     if (named && codec && named != codec) {
-        return gp_fail(g, GP_EUSAGE, "the extension of %s says %s, not %s", run->output_path,
+        return gp_fail(g, GP_EUSAGE, "the extension of %s says %s, not %s", destination->path,
                        codec->name, named->name);
     }
     if (!codec && !gp_instance_of(g)->step->implied) {
         codec = named ? named : gp_codec_named("gzip");
     }
-    f->live = run->direct_output >= 0;
+    f->live = destination->live;
     gp_instance_of(g)->note = codec ? codec->name : "none";
     return !codec || use_codec(g, f, codec);
 }

@@ -1,4 +1,5 @@
 /* write: bytes to a file, which the run puts in place once all has succeeded, or to stdout. */
+#include "lib/pipeline/plan.h"
 #include "stages/registry.h"
 
 #include <errno.h>
@@ -45,12 +46,14 @@ static bool setup(gp_gen *g, void *frame)
     if (f->path && strcmp(f->path, "-") == 0) {
         f->path = NULL;
     }
-    run->output_path = f->path;
-    run->direct_output = f->path ? -1 : f->descriptor;
+    *gp_destination_of(g) = (gp_destination){
+        .path = f->path,
+        .terminal_width = f->path ? 0 : terminal_width(f->descriptor),
+        .live = !f->path,
+    };
     if (!f->path || gp_names_a_descriptor(f->path)) {
         run->appended = gp_identify_file(f->path, f->descriptor);
     }
-    run->terminal_width = f->path ? 0 : terminal_width(f->descriptor);
     return true;
 }
 

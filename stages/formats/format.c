@@ -2,6 +2,7 @@
 #include "stages/formats/format.h"
 
 #include "lib/base/text.h"
+#include "lib/pipeline/plan.h"
 #include "stages/codecs/codec.h"
 #include "stages/formats/write/writer.h"
 #include "stages/registry.h"
@@ -39,7 +40,10 @@ GP_GENERATOR(format, struct format, g, f)
 {
     GP_BEGIN(g);
     if (f->tabulates) {
-        GP_REQUIRE(g, gp_pull_from(g, gp_tabulated(g, &f->writing)) && gp_pull(g, gp_input(g)));
+        GP_REQUIRE(g, gp_pull_from(g, gp_tabulated(g, &f->writing)));
+        GP_EACH(g, columns_known, gp_input(g)) {
+            break;
+        }
         GP_REQUIRE(g, gp_pull_from(g, rows_of(g, &f->writing)));
     }
     GP_YIELD_FROM(g, gp_document(g, &f->writing));
@@ -86,7 +90,7 @@ static bool check_extension(gp_gen *g, const char *path)
 static bool setup(gp_gen *g, void *frame)
 {
     struct format *f = frame;
-    const char *path = gp_run_of(g)->output_path;
+    const char *path = gp_destination_of(g)->path;
     f->format = f->name ? gp_format_named(f->name) : gp_format_of_path(path);
     if (!f->name) {
         gp_instance_of(g)->note = f->format ? f->format->name : "the format depends on the input";
@@ -94,11 +98,11 @@ static bool setup(gp_gen *g, void *frame)
     return f->format ? check_options(g, f) : check_extension(g, path);
 }
 
-static const gp_text_format *usual_format(const gp_run_state *run, const struct format *f,
+static const gp_text_format *usual_format(const gp_gen *g, const struct format *f,
                                           const gp_schema *schema)
 {
-    const gp_text_format *format = gp_format_named(run->input_format);
-    if (run->terminal_width > 0) {
+    const gp_text_format *format = gp_format_named(gp_run_of(g)->input_format);
+    if (gp_destination_of(g)->terminal_width > 0) {
         format = gp_format_named(schema->open ? "jsonl" : "table");
     }
     bool unfit =
@@ -116,14 +120,14 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
     struct format *f = frame;
     gp_writing *writing = &f->writing;
     if (!f->format) {
-        f->format = usual_format(gp_run_of(g), f, schema);
+        f->format = usual_format(g, f, schema);
     }
     if (!check_options(g, f)) {
         return false;
     }
     writing->writer = f->format->writer;
     writing->schema = schema;
-    writing->terminal_width = gp_run_of(g)->terminal_width;
+    writing->terminal_width = gp_destination_of(g)->terminal_width;
     writing->delimiter = (char)(writing->delimiter ? writing->delimiter : ',');
     f->tabulates = schema->open && writing->writer->tabular;
     if (writing->writer->whole && !f->tabulates) {

@@ -65,13 +65,16 @@ bool gp_keep_sort_keys(gp_gen *g, gp_sort_keys *keys, gp_words words, bool desce
 
 bool gp_append_sort_key(gp_gen *g, gp_sort_keys *keys, const gp_record *record, gp_buffer *out)
 {
+    keys->met_empty = false;
     for (gp_sort_key *key = keys->items; key < keys->items + keys->count; key++) {
         if (!gp_fit_columns(g, &key->columns, record)) {
             return false;
         }
+        keys->met_empty |= key->columns.count == 0;
         for (size_t i = 0; i < key->columns.count; i++) {
             const gp_column *column = &key->columns.items[i];
             gp_value cell = gp_read_column(column, record);
+            const size_t start = out->length;
             const char *problem;
             if (!gp_append_order(out, cell, key->order, &problem)) {
                 return gp_fail_memory(g);
@@ -81,6 +84,7 @@ bool gp_append_sort_key(gp_gen *g, gp_sort_keys *keys, const gp_record *record, 
                           gp_excerpt_of(cell).text, problem);
                 return false;
             }
+            keys->met_empty |= gp_is_empty_place(out->data + start);
         }
     }
     /* A glob may pick more cells of one shape than of another, and no key may start another. */

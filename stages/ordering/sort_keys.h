@@ -14,6 +14,7 @@ typedef struct gp_sort_keys {
     gp_sort_key *items;
     size_t count;
     gp_arena names;
+    bool met_empty; /* in the last record: a key was empty or missing */
 } gp_sort_keys;
 
 /* Prepares zeroed keys for records of that schema, to be released when g ends. */
