@@ -49,7 +49,7 @@ static size_t room_at(const char *pattern, const char *hole)
 /* Keeps the start of what follows `start`, and lets a digest of the whole stand for the rest. */
 static bool shorten(gp_buffer *out, size_t start, size_t room)
 {
-    uint64_t digest = XXH64(out->data + start, out->length - start, 0);
+    uint64_t digest = XXH3_64bits(out->data + start, out->length - start);
     out->length = start + gp_utf8_prefix(out->data + start, room - gp_min(room, DIGEST_LENGTH));
     return gp_buffer_printf(out, "%%~%016" PRIx64, digest);
 }
