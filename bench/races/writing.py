@@ -9,7 +9,7 @@ from harness.agree import same_row
 from harness.race import Faster, Peak, Race
 from races.tools import duckdb, genpipe, polars
 
-TAGS = 11  # the column of events that holds an array
+TAGS = 10  # the column of events that holds an array
 
 
 def same_objects(ours: Path, theirs: Path) -> bool:
