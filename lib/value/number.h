@@ -6,6 +6,8 @@
 #include "lib/base/base.h"
 #include "lib/genpipe/value.h"
 
+#include <endian.h>
+
 __extension__ typedef __int128 gp_int128;
 __extension__ typedef unsigned __int128 gp_uint128;
 
@@ -21,10 +23,46 @@ static inline bool gp_is_small(gp_value number)
 
 gp_value gp_parse_any_number(const char *text, size_t length);
 
+/* Four to eight bytes, all at once: a loop would end at a place that cannot be predicted.
+ * GP_INVALID unless they are an optional minus, digits, and perhaps a point between digits. */
+GP_HOT_INLINE gp_value gp_parse_short_number(const char *text, size_t length)
+{
+    const uint64_t every_byte = UINT64_C(0x0101010101010101);
+    uint32_t first;
+    uint32_t last;
+    memcpy(&first, text, sizeof first);
+    memcpy(&last, text + length - sizeof last, sizeof last);
+    const unsigned unused_bits = 8 * (unsigned)(sizeof(uint64_t) - length);
+    const bool negative = text[0] == '-';
+
+    /* Digits become their values, with the last in the top byte and zeros before the first. */
+    uint64_t digits = (uint64_t)(le32toh(last) ^ 0x30303030) << 32 |
+                      (uint64_t)(le32toh(first) ^ 0x30303030) << unused_bits;
+    digits &= ~((uint64_t)(negative ? 0xFF : 0) << unused_bits);
+
+    /* The lowest byte that is no digit must be the point: those before it move up over it. */
+    uint64_t others = (digits | (digits + 0x76 * every_byte)) & 0x80 * every_byte;
+    uint64_t point = (others & -others) >> 7;
+    bool valid = (others == point << 7) & ((digits & point * 0xFF) == point * ('.' ^ '0')) &
+                 (point >> 56 == 0);
+    uint64_t before = point - (point != 0);
+    digits = (digits & before) << 8 | (digits & ~(before | point * 0xFF));
+
+    digits = (digits * 10 + (digits >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+    digits = (digits * 100 + (digits >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+    int64_t magnitude = (uint32_t)(digits * 10000 + (digits >> 32));
+    uint32_t places = 7 - (uint32_t)__builtin_ctzll(point | UINT64_C(1) << 56) / 8;
+    return valid ? gp_decimal(negative ? -magnitude : magnitude, places) : gp_invalid();
+}
+
 /* The number that the text spells, null if it is blank, else GP_INVALID. A GP_NUMBER borrows the
  * text. Plain short numbers, which most are, never leave this function. */
 GP_HOT_INLINE gp_value gp_parse_number(const char *text, size_t length)
 {
+    if (length >= 4 && length <= 8) {
+        gp_value number = gp_parse_short_number(text, length);
+        return GP_LIKELY(number.kind != GP_INVALID) ? number : gp_parse_any_number(text, length);
+    }
     if (GP_UNLIKELY(length - 1 >= GP_SMALL_DIGITS)) {
         return gp_parse_any_number(text, length);
     }

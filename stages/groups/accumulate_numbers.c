@@ -105,7 +105,7 @@ static gp_value finish_sum(void *state, gp_buffer *texts, gp_spelling *room)
 {
     (void)texts;
     const gp_sum *sum = state;
-    if (sum->inexact && !sum->has_fraction) {
+    if (sum->inexact && !sum->has_fraction && sum->places == 0) {
         return gp_no_answer("needs more than 38 digits");
     }
     return sum->count > 0 ? total_of(sum, room) : gp_null();

@@ -49,9 +49,12 @@ void gp_add_any_to_sum(gp_sum *sum, gp_value number);
 
 GP_HOT_INLINE void gp_add_to_sum(gp_sum *sum, gp_value number)
 {
+    sum->places = sum->count == 0 && sum->coefficient == 0 && gp_is_small(number) ? number.length
+                                                                                  : sum->places;
     uint32_t finer_by = sum->places - number.length;
     sum->count++;
-    if (GP_LIKELY(gp_is_small(number) && finer_by <= GP_SMALL_DIGITS && gp_is_far_from_limit(sum->coefficient))) {
+    if (GP_LIKELY(gp_is_small(number) && finer_by <= GP_SMALL_DIGITS &&
+                  gp_is_far_from_limit(sum->coefficient))) {
         sum->coefficient += (gp_int128)number.integer * gp_powers_of_ten[finer_by];
     } else {
         gp_add_any_to_sum(sum, number);

@@ -311,8 +311,27 @@ START_TEST(rounding_is_decimal)
 }
 END_TEST
 
+START_TEST(short_numbers_are_read_as_the_general_way_reads_them)
+{
+    static const char bytes[] = "00112599..--+e /:\x80\xBA\xFF";
+    for (int round = 0; round < 300000; round++) {
+        char text[9];
+        size_t length = 1 + random_below(sizeof text);
+        for (size_t i = 0; i < length; i++) {
+            text[i] = bytes[random_below(random_below(3) > 0 ? 9 : sizeof bytes - 1)];
+        }
+        gp_value quick = gp_parse_number(text, length);
+        gp_value general = gp_parse_any_number(text, length);
+        EXPECT(quick.kind == general.kind && quick.length == general.length &&
+                   quick.integer == general.integer,
+               "%.*s", (int)length, text);
+    }
+}
+END_TEST
+
 SUITE(numbers, tests)
 {
+    tcase_add_test(tests, short_numbers_are_read_as_the_general_way_reads_them);
     tcase_add_test(tests, what_is_a_number_and_what_is_not);
     tcase_add_test(tests, whole_numbers_convert_only_if_they_fit);
     tcase_add_test(tests, the_short_parser_agrees_with_the_general_one);
