@@ -101,6 +101,7 @@ core_sources += \
 	%D%/join/by_table.c \
 	%D%/join/join.c \
 	%D%/join/join.h \
+	%D%/join/look_ahead.c \
 	%D%/join/right_side.c
 
 core_sources += \

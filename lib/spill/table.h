@@ -85,12 +85,18 @@ static inline void gp_table_prefetch_slot(const gp_table *table, uint64_t hash)
     __builtin_prefetch(gp_table_slot(table, hash));
 }
 
-static inline void gp_table_prefetch_row(const gp_table *table, uint64_t hash)
+/* Returns the place that the key probably has, or GP_NOT_FOUND. */
+static inline size_t gp_table_prefetch_row(const gp_table *table, uint64_t hash)
 {
-    uint64_t slot = *gp_table_slot(table, hash);
-    const char *row = table->rows.data + (slot != 0 ? gp_slot_place(slot) : 0);
-    __builtin_prefetch(row);
-    __builtin_prefetch(row + sizeof(gp_table_row) + table->value_size);
+    for (uint64_t at = hash, slot; (slot = *gp_table_slot(table, at)) != 0; at++) {
+        if (slot >> GP_TABLE_OFFSET_BITS == (uint32_t)hash >> 8) {
+            const char *row = table->rows.data + gp_slot_place(slot);
+            __builtin_prefetch(row);
+            __builtin_prefetch(row + sizeof(gp_table_row) + table->value_size + sizeof(uint64_t));
+            return gp_slot_place(slot);
+        }
+    }
+    return GP_NOT_FOUND;
 }
 
 /* The most that it will hold once a key of that length has been added. */

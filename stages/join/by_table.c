@@ -24,13 +24,16 @@ static bool look_up(gp_gen *g, struct by_table *f, const gp_record *left)
     }
     gp_value key = gp_bytes(f->key.data, f->key.length);
     size_t place = gp_table_find(table, key, gp_hash(g, key));
-    f->offset = place == GP_NOT_FOUND ? place : ((const gp_right_rows *)gp_table_value(table, place))->first;
+    f->offset = place == GP_NOT_FOUND
+                    ? place
+                    : ((const gp_right_rows *)gp_table_value(table, place))->first;
     return true;
 }
 
 static bool take_right(gp_gen *g, struct by_table *f)
 {
-    f->joining->pair.right = gp_unpack(&f->unpacker, gp_packed_in(gp_right_entry(f->joining->right, f->offset)));
+    f->joining->pair.right =
+        gp_unpack(&f->unpacker, gp_packed_in(gp_right_entry(f->joining->right, f->offset)));
     return f->joining->pair.right || gp_fail_memory(g);
 }
 
@@ -40,6 +43,7 @@ GP_GENERATOR(by_table, struct by_table, g, f)
     const gp_right_side *right = f->joining->right;
     GP_BEGIN(g);
     GP_REQUIRE(g, gp_keep_buffer(g, &f->key) && gp_keep_unpacker(g, &f->unpacker, right->schema));
+    GP_REQUIRE(g, gp_pull_from(g, gp_look_ahead(g, f->joining)));
     GP_EACH(g, item, gp_input(g)) {
         GP_REQUIRE(g, look_up(g, f, item.record));
         if (f->offset == GP_NOT_FOUND ? gp_keeps_unmatched_left(kind) : kind == GP_JOIN_SEMI) {

@@ -42,8 +42,8 @@ typedef struct gp_right_side {
 } gp_right_side;
 
 /* Reads the whole file, for g's stage. NULL if that has failed g. */
-gp_gen *gp_read_right_side(gp_gen *g, const char *path, const gp_parse_options *options, gp_words on,
-                           gp_join_kind kind);
+gp_gen *gp_read_right_side(gp_gen *g, const char *path, const gp_parse_options *options,
+                           gp_words on, gp_join_kind kind);
 
 static inline gp_right_side *gp_right_side_of(gp_gen *holder)
 {
@@ -57,7 +57,8 @@ static inline const char *gp_right_entry(const gp_right_side *right, size_t offs
 
 static inline size_t gp_next_right_offset(const gp_right_side *right, size_t offset)
 {
-    return (offset + sizeof(gp_right_row) + gp_entry_size(gp_right_entry(right, offset)) + 7) & ~(size_t)7;
+    return (offset + sizeof(gp_right_row) + gp_entry_size(gp_right_entry(right, offset)) + 7) &
+           ~(size_t)7;
 }
 
 static inline const char *gp_packed_in(const char *entry)
@@ -90,6 +91,9 @@ typedef struct gp_joining {
 /* These pull from g's input, and yield null for each pair, in the order of the output. */
 gp_gen *gp_pairs_by_table(gp_gen *g, gp_joining *joining);
 gp_gen *gp_pairs_by_sorting(gp_gen *g, gp_joining *joining);
+
+/* Yields the records of g's input, with what their lookups will need on its way to the cache. */
+gp_gen *gp_look_ahead(gp_gen *g, gp_joining *joining);
 
 static inline bool gp_keeps_unmatched_left(gp_join_kind kind)
 {
