@@ -58,7 +58,8 @@ gp_gen *gp_add_counted_stage(gp_gen *input, const gp_stage *stage, const char *o
     return gp_add_stage(input, stage, NULL, options, room.text);
 }
 
-gp_gen *gp_add_stage_with_values(gp_gen *input, const gp_stage *stage, const char *options, gp_words values)
+gp_gen *gp_add_stage_with_values(gp_gen *input, const gp_stage *stage, const char *options,
+                                 gp_words values)
 {
     return gp_pipeline_add_stage(over(input), stage, NULL, options, values);
 }

@@ -78,7 +78,7 @@ static gp_value extreme(const gp_node *node, gp_program *program)
 static bool prepare_extreme(gp_program *program, gp_node *node)
 {
     (void)program;
-    node->variant = *(const gp_relation *)node->function->detail;
+    node->variant = (int)*(const gp_relation *)node->function->detail;
     node->type = GP_TYPE_NULL;
     for (size_t i = 0; i < node->count; i++) {
         node->type = gp_common_type(node->type, node->operands[i]->type);

@@ -78,7 +78,8 @@ GP_API gp_gen *gp_count(gp_gen *input);
 GP_API gp_gen *gp_list_columns(gp_gen *input); /* the stage `columns` */
 GP_API gp_gen *gp_aggregate(gp_gen *input, const char *assignments, const char *options);
 GP_API gp_gen *gp_freq(gp_gen *input, const char *columns);
-GP_API gp_gen *gp_pivot(gp_gen *input, const char *column, const char *aggregate, const char *options);
+GP_API gp_gen *gp_pivot(gp_gen *input, const char *column, const char *aggregate,
+                        const char *options);
 GP_API gp_gen *gp_window(gp_gen *input, const char *assignments, const char *options);
 GP_API gp_gen *gp_join(gp_gen *input, const char *path, const char *options);
 

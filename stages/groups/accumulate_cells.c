@@ -119,7 +119,7 @@ static bool add_max(void *state, const gp_sample *sample, gp_buffer *texts)
         return sample.cell.kind == GP_NULL || add_##name(state, &sample, texts);                   \
     }                                                                                              \
     const gp_accumulator gp_##name##_accumulator = {                                               \
-        .state_size = sizeof(gp_extreme),                                                      \
+        .state_size = sizeof(gp_extreme),                                                          \
         .use = (sample_use),                                                                       \
         .add = add_##name,                                                                         \
         .merge = merge_##name,                                                                     \

@@ -32,7 +32,9 @@ static const gp_record *compute(gp_gen *g, struct aggregate *f, const gp_record 
         !(gp_overlay_fits(&f->overlay, under) || lay_out(g, f, under->schema))) {
         return NULL;
     }
-    return gp_evaluate_results(&f->grouping.measures, &f->overlay, under) ? gp_overlay_on(&f->overlay, under).record : NULL;
+    return gp_evaluate_results(&f->grouping.measures, &f->overlay, under)
+               ? gp_overlay_on(&f->overlay, under).record
+               : NULL;
 }
 
 GP_GENERATOR(aggregate, struct aggregate, g, f)

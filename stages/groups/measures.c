@@ -33,7 +33,8 @@ bool gp_add_measure(gp_measures *measures, gp_measure measure)
     return true;
 }
 
-bool gp_lay_out_results(gp_gen *g, const gp_measures *measures, gp_overlay *overlay, const gp_schema *under, size_t kept)
+bool gp_lay_out_results(gp_gen *g, const gp_measures *measures, gp_overlay *overlay,
+                        const gp_schema *under, size_t kept)
 {
     gp_overlay_begin(overlay, under);
     for (size_t column = 0; column < kept; column++) {
@@ -48,7 +49,8 @@ bool gp_lay_out_results(gp_gen *g, const gp_measures *measures, gp_overlay *over
     }
     for (const gp_assignment *each = results; each; each = each->next) {
         if (gp_schema_find_exact(overlay->record.schema, each->name) == GP_AMBIGUOUS) {
-            return gp_fail(g, GP_EUSAGE, "two columns would be called \"%s\"", gp_excerpt_of(each->name).text);
+            return gp_fail(g, GP_EUSAGE, "two columns would be called \"%s\"",
+                           gp_excerpt_of(each->name).text);
         }
     }
     return true;
@@ -100,9 +102,12 @@ static bool read_fraction(gp_program *program, const gp_node *node, double *frac
 static bool read_length(gp_program *program, const gp_node *node, double *length)
 {
     int64_t given = 1;
-    bool valid = node->count < 2 || (node->operands[1]->form == GP_NODE_CONSTANT && gp_value_int(node->operands[1]->constant, &given) && given >= 1 && given <= LONGEST_TRAIL);
+    bool valid = node->count < 2 || (node->operands[1]->form == GP_NODE_CONSTANT &&
+                                     gp_value_int(node->operands[1]->constant, &given) &&
+                                     given >= 1 && given <= LONGEST_TRAIL);
     *length = (double)given;
-    return valid || gp_fail_compiling(program, node, "n must be a whole number from 1 to %d", LONGEST_TRAIL);
+    return valid ||
+           gp_fail_compiling(program, node, "n must be a whole number from 1 to %d", LONGEST_TRAIL);
 }
 
 /* The argument was compiled for groups. It is compiled again, for records. */
@@ -111,7 +116,9 @@ static bool prepare(gp_program *program, gp_node *node)
     gp_measures *measures = (gp_measures *)program;
     gp_measure measure = {
         .accumulator = node->function->detail, .parameter = 0.5, .source = node->source};
-    bool has_parameter = measure.accumulator->trails ? read_length(program, node, &measure.parameter) : node->count < 2 || read_fraction(program, node, &measure.parameter);
+    bool has_parameter = measure.accumulator->trails
+                             ? read_length(program, node, &measure.parameter)
+                             : node->count < 2 || read_fraction(program, node, &measure.parameter);
     if (!has_parameter) {
         return false;
     }
@@ -222,5 +229,7 @@ static const gp_function functions[] = {
     },
 };
 
-const gp_family gp_aggregate_functions = {"Aggregates", functions + ONLY_FOR_WINDOW, GP_COUNT(functions) - ONLY_FOR_WINDOW};
-const gp_family gp_window_functions = {"Running figures", functions, GP_COUNT(functions) - ONLY_FOR_AGGREGATE};
+const gp_family gp_aggregate_functions = {"Aggregates", functions + ONLY_FOR_WINDOW,
+                                          GP_COUNT(functions) - ONLY_FOR_WINDOW};
+const gp_family gp_window_functions = {"Running figures", functions,
+                                       GP_COUNT(functions) - ONLY_FOR_AGGREGATE};

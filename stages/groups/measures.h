@@ -23,7 +23,7 @@ typedef struct gp_measures {
     size_t count;
     size_t state_size;
     bool needs_all_values;
-    const gp_record *group; /* whose last cells are the measures' results */
+    const gp_record *group;  /* whose last cells are the measures' results */
     const gp_value *results; /* or, with no group, these are */
     gp_buffer room;
 } gp_measures;
@@ -63,7 +63,8 @@ static inline bool gp_turn_to_group(gp_measures *measures, const gp_record *grou
 }
 
 /* Lays out the first `kept` columns of a record, then one for each assignment. */
-bool gp_lay_out_results(gp_gen *g, const gp_measures *measures, gp_overlay *overlay, const gp_schema *under, size_t kept);
+bool gp_lay_out_results(gp_gen *g, const gp_measures *measures, gp_overlay *overlay,
+                        const gp_schema *under, size_t kept);
 
 /* Fills those. False if the record was rejected, or the stage has failed. */
 bool gp_evaluate_results(gp_measures *measures, gp_overlay *overlay, const gp_record *record);

@@ -82,10 +82,13 @@ static bool add_cell(gp_gen *g, struct pivot *f, const gp_record *group)
     if (f->values[f->key_count].kind == GP_INVALID) {
         return gp_reject_problem(&measures->for_groups);
     }
-    const gp_record record = {.schema = f->grouping.schema, .form = GP_FORM_VALUES, .values = f->values};
-    made = made && gp_buffer_append(&f->payload, &cell, sizeof cell) && gp_pack(&f->packer, &record, &f->payload);
+    const gp_record record = {
+        .schema = f->grouping.schema, .form = GP_FORM_VALUES, .values = f->values};
+    made = made && gp_buffer_append(&f->payload, &cell, sizeof cell) &&
+           gp_pack(&f->packer, &record, &f->payload);
     return (made || gp_fail_memory(g)) &&
-           gp_sorter_add(g, &f->cells, gp_bytes(f->key.data, f->key.length), gp_bytes(f->payload.data, f->payload.length));
+           gp_sorter_add(g, &f->cells, gp_bytes(f->key.data, f->key.length),
+                         gp_bytes(f->payload.data, f->payload.length));
 }
 
 static bool keep_value(struct pivot *f, size_t position, gp_value value)
@@ -118,21 +121,26 @@ static bool gather_row(gp_gen *g, struct pivot *f, gp_gen *entries, gp_value *en
     memset(f->values, 0, f->schema->width * sizeof *f->values);
     gp_arena_reset(&f->row_texts);
     key.text = gp_arena_copy(&f->row_texts, key.text, key.length);
-    for (bool is_first = true; key.text && entry->kind != GP_INVALID && gp_same_text(key, gp_entry_key(entry->text)); is_first = false) {
-        if (!(take_cell(f, entry->text, is_first) || gp_fail_memory(g)) || !gp_next_entry(g, entries, entry)) {
+    for (bool is_first = true;
+         key.text && entry->kind != GP_INVALID && gp_same_text(key, gp_entry_key(entry->text));
+         is_first = false) {
+        if (!(take_cell(f, entry->text, is_first) || gp_fail_memory(g)) ||
+            !gp_next_entry(g, entries, entry)) {
             return false;
         }
     }
     const gp_record row = {.schema = f->schema, .form = GP_FORM_VALUES, .values = f->values};
     gp_buffer_clear(&f->payload);
     return ((key.text && gp_pack(&f->packer, &row, &f->payload)) || gp_fail_memory(g)) &&
-           gp_sorter_add(g, &f->rows, gp_bytes(order, sizeof order), gp_bytes(f->payload.data, f->payload.length));
+           gp_sorter_add(g, &f->rows, gp_bytes(order, sizeof order),
+                         gp_bytes(f->payload.data, f->payload.length));
 }
 
 static bool gather_rows(gp_gen *g, struct pivot *f)
 {
     f->schema = gp_schema_of_listing(f->listing.data, f->listing.length, false);
-    f->values = f->schema || gp_fail_memory(g) ? gp_alloc(g, f->schema->width, sizeof *f->values) : NULL;
+    f->values =
+        f->schema || gp_fail_memory(g) ? gp_alloc(g, f->schema->width, sizeof *f->values) : NULL;
     gp_gen *entries = gp_sorted(g, &f->cells);
     gp_value entry = gp_invalid();
     bool going = f->values && gp_next_entry(g, entries, &entry);
@@ -147,9 +155,11 @@ static bool start(gp_gen *g, struct pivot *f)
 {
     const size_t third = gp_allowance(g) / 3;
     f->values = gp_alloc(g, f->grouping.schema->width, sizeof *f->values);
-    bool ready = f->values && gp_keep_table(g, &f->columns, sizeof(size_t)) && gp_keep_buffer(g, &f->listing) &&
-                 gp_keep_packer(g, &f->packer) && gp_keep_buffer(g, &f->key) && gp_keep_buffer(g, &f->payload) &&
-                 gp_keep_arena(g, &f->row_texts) && gp_keep_unpacker(g, &f->unpacker, f->grouping.schema) &&
+    bool ready = f->values && gp_keep_table(g, &f->columns, sizeof(size_t)) &&
+                 gp_keep_buffer(g, &f->listing) && gp_keep_packer(g, &f->packer) &&
+                 gp_keep_buffer(g, &f->key) && gp_keep_buffer(g, &f->payload) &&
+                 gp_keep_arena(g, &f->row_texts) &&
+                 gp_keep_unpacker(g, &f->unpacker, f->grouping.schema) &&
                  gp_keep_sorter(g, &f->cells, third) && gp_keep_sorter(g, &f->rows, 2 * third);
     for (size_t i = 0; ready && i < f->key_count; i++) {
         ready = gp_list_name(&f->listing, f->grouping.schema->names[i]) || gp_fail_memory(g);
@@ -175,7 +185,9 @@ GP_GENERATOR(pivot, struct pivot, g, f)
 static bool setup(gp_gen *g, void *frame)
 {
     struct pivot *f = frame;
-    f->result = gp_keep_measures(g, &f->grouping.measures) ? gp_compile(&f->grouping.measures.for_groups, f->text) : NULL;
+    f->result = gp_keep_measures(g, &f->grouping.measures)
+                    ? gp_compile(&f->grouping.measures.for_groups, f->text)
+                    : NULL;
     return f->result && gp_keep_arena(g, &f->arena);
 }
 
@@ -199,8 +211,9 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
         return false;
     }
     f->key_count = by->count;
-    return f->grouping.by.count == by->count + 1 ? gp_bind_to_groups(g, &f->grouping)
-                                                 : gp_fail(g, GP_EUSAGE, "COL must be one column, and not one of --by");
+    return f->grouping.by.count == by->count + 1
+               ? gp_bind_to_groups(g, &f->grouping)
+               : gp_fail(g, GP_EUSAGE, "COL must be one column, and not one of --by");
 }
 
 static const gp_option option_table[] = {
@@ -249,5 +262,6 @@ const gp_stage gp_pivot_stage = {
 
 gp_gen *gp_pivot(gp_gen *input, const char *column, const char *aggregate, const char *options)
 {
-    return gp_add_stage_with_values(input, &gp_pivot_stage, options, (gp_words){(const char *[]){column, aggregate}, 2});
+    return gp_add_stage_with_values(input, &gp_pivot_stage, options,
+                                    (gp_words){(const char *[]){column, aggregate}, 2});
 }

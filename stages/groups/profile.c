@@ -44,10 +44,12 @@ bool gp_profile_add_any(gp_profile *profile, gp_value cell, gp_value number, gp_
     } else {
         note_number(profile, number);
     }
-    return gp_min_accumulator.add(&profile->min, &sample, texts) && gp_max_accumulator.add(&profile->max, &sample, texts);
+    return gp_min_accumulator.add(&profile->min, &sample, texts) &&
+           gp_max_accumulator.add(&profile->max, &sample, texts);
 }
 
-bool gp_profile_merge(gp_profile *profile, gp_buffer *texts, const gp_profile *other, const gp_buffer *other_texts)
+bool gp_profile_merge(gp_profile *profile, gp_buffer *texts, const gp_profile *other,
+                      const gp_buffer *other_texts)
 {
     profile->count += other->count;
     profile->seen |= other->seen;
@@ -81,7 +83,8 @@ static const char *type_of(uint64_t seen)
     }
 }
 
-static gp_value figure(bool applies, const gp_accumulator *accumulator, void *state, gp_buffer *texts)
+static gp_value figure(bool applies, const gp_accumulator *accumulator, void *state,
+                       gp_buffer *texts)
 {
     gp_spelling room;
     gp_value value = applies ? accumulator->finish(state, texts, &room) : gp_null();

@@ -61,7 +61,8 @@ GP_HOT_INLINE bool gp_profile_add(gp_profile *profile, gp_value cell, gp_buffer 
 }
 
 /* The other's values came later. */
-bool gp_profile_merge(gp_profile *profile, gp_buffer *texts, const gp_profile *other, const gp_buffer *other_texts);
+bool gp_profile_merge(gp_profile *profile, gp_buffer *texts, const gp_profile *other,
+                      const gp_buffer *other_texts);
 
 /* Type, count, nulls, min, max, mean and stddev, of a profile that has only been merged into. */
 void gp_profile_figures(gp_profile *profile, gp_buffer *texts, int64_t records, gp_value *figures);

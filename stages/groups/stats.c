@@ -45,13 +45,16 @@ static bool place_columns(gp_gen *g, struct stats *f, const gp_schema *schema)
         return false;
     }
     f->places.length = 0;
-    for (const gp_column *each = f->columns.items; f->places.length < f->columns.count * sizeof(size_t); each++) {
+    for (const gp_column *each = f->columns.items;
+         f->places.length < f->columns.count * sizeof(size_t); each++) {
         f->key.length = 0;
-        if (!gp_append_key_cell(&f->key, each->name) || !(schema->open || gp_append_sequence(&f->key, each->index))) {
+        if (!gp_append_key_cell(&f->key, each->name) ||
+            !(schema->open || gp_append_sequence(&f->key, each->index))) {
             return gp_fail_memory(g);
         }
         size_t place = place_of(g, &f->profiles, gp_bytes(f->key.data, f->key.length));
-        if (place == GP_NOT_FOUND || !(gp_buffer_append(&f->places, &place, sizeof place) || gp_fail_memory(g))) {
+        if (place == GP_NOT_FOUND ||
+            !(gp_buffer_append(&f->places, &place, sizeof place) || gp_fail_memory(g))) {
             return false;
         }
     }
@@ -63,12 +66,14 @@ static bool profile_until_stopped(gp_gen *g, struct stats *f)
 {
     struct profiles *profiles = &f->profiles;
     for (gp_value item; (item = gp_poll(gp_input(g))).kind != GP_INVALID; profiles->records++) {
-        if ((!f->placed || item.record->schema != f->columns.bound) && !place_columns(g, f, item.record->schema)) {
+        if ((!f->placed || item.record->schema != f->columns.bound) &&
+            !place_columns(g, f, item.record->schema)) {
             return false;
         }
         const size_t *places = (const size_t *)(void *)f->places.data;
         for (size_t i = 0; i < f->columns.count; i++) {
-            if (!gp_profile_add(gp_table_value(&profiles->table, places[i]), gp_read_column(&f->columns.items[i], item.record),
+            if (!gp_profile_add(gp_table_value(&profiles->table, places[i]),
+                                gp_read_column(&f->columns.items[i], item.record),
                                 &profiles->texts)) {
                 return gp_fail_memory(g);
             }
@@ -98,12 +103,14 @@ GP_GENERATOR(stats_blocks, struct stats, g, f)
 static bool merge(gp_gen *g, struct profiles *all, struct profiles *part)
 {
     all->records += part->records;
-    for (size_t from = 0; from < part->table.rows.length; from = gp_table_next(&part->table, from)) {
+    for (size_t from = 0; from < part->table.rows.length;
+         from = gp_table_next(&part->table, from)) {
         size_t place = place_of(g, all, gp_table_key(&part->table, from));
         if (place == GP_NOT_FOUND) {
             return false;
         }
-        if (!gp_profile_merge(gp_table_value(&all->table, place), &all->texts, gp_table_value(&part->table, from), &part->texts)) {
+        if (!gp_profile_merge(gp_table_value(&all->table, place), &all->texts,
+                              gp_table_value(&part->table, from), &part->texts)) {
             return gp_fail_memory(g);
         }
     }
@@ -116,7 +123,8 @@ static gp_value describe_next(struct stats *f)
     gp_value key = gp_table_key(&all->table, f->place);
     f->cells[0] = gp_take_key_cell(&key);
     f->cells[0].kind = f->cells[0].kind == GP_NULL ? GP_NULL : GP_STRING;
-    gp_profile_figures(gp_table_value(&all->table, f->place), &all->texts, all->records, f->cells + 1);
+    gp_profile_figures(gp_table_value(&all->table, f->place), &all->texts, all->records,
+                       f->cells + 1);
     f->place = gp_table_next(&all->table, f->place);
     return gp_record_value(&f->record);
 }
@@ -127,7 +135,8 @@ GP_GENERATOR(stats, struct stats, g, f)
     GP_EACH(g, part, gp_input(g)) {
         GP_REQUIRE(g, merge(g, &f->profiles, part.pointer));
     }
-    f->record = (gp_record){.schema = gp_stage_schema(g), .form = GP_FORM_VALUES, .values = f->cells};
+    f->record =
+        (gp_record){.schema = gp_stage_schema(g), .form = GP_FORM_VALUES, .values = f->cells};
     while (f->place < f->profiles.table.rows.length) {
         GP_YIELD(g, describe_next(f));
     }
@@ -139,13 +148,15 @@ static bool bind_blocks(gp_gen *g, void *frame, const gp_schema *schema)
     static const char *const all[] = {"*"};
     struct stats *f = frame;
     return gp_keep_columns(g, &f->columns, f->words.count > 0 ? f->words : (gp_words){all, 1}) &&
-           gp_keep_table(g, &f->profiles.table, sizeof(gp_profile)) && gp_keep_buffer(g, &f->profiles.texts) &&
-           gp_keep_buffer(g, &f->places) && gp_keep_buffer(g, &f->key) && place_columns(g, f, schema);
+           gp_keep_table(g, &f->profiles.table, sizeof(gp_profile)) &&
+           gp_keep_buffer(g, &f->profiles.texts) && gp_keep_buffer(g, &f->places) &&
+           gp_keep_buffer(g, &f->key) && place_columns(g, f, schema);
 }
 
 static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
 {
-    static const char *const names[] = {"column", "type", "count", "nulls", "min", "max", "mean", "stddev"};
+    static const char *const names[] = {"column", "type", "count", "nulls",
+                                        "min",    "max",  "mean",  "stddev"};
     return bind_blocks(g, frame, schema) && gp_stage_yields_names(g, names, GP_COUNT(names));
 }
 
@@ -167,7 +178,9 @@ const gp_stage gp_stats_stage = {
     .generator = &stats_generator,
     .options = options,
     .bind = bind,
-    .per_block = &(const gp_stage){.size = sizeof(gp_stage), .generator = &stats_blocks_generator, .bind = bind_blocks},
+    .per_block = &(const gp_stage){.size = sizeof(gp_stage),
+                                   .generator = &stats_blocks_generator,
+                                   .bind = bind_blocks},
 };
 
 gp_gen *gp_stats(gp_gen *input, const char *columns)

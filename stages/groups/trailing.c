@@ -18,11 +18,13 @@ static void change_sum(gp_trail *trail, gp_value cell, gp_operation operation)
     }
     gp_value number = gp_to_number(cell.kind == GP_DOUBLE ? gp_value_text(cell, &text) : cell);
     gp_value change = gp_calculate(operation, gp_int(0), number, &room);
-    gp_add_to_sum(&trail->sum, change.kind != GP_INVALID ? change : gp_double(gp_number_to_double(number)));
+    gp_add_to_sum(&trail->sum,
+                  change.kind != GP_INVALID ? change : gp_double(gp_number_to_double(number)));
     trail->values += operation == GP_ADD ? 1 : -1;
 }
 
-gp_value gp_follow_trail(gp_trail *trail, size_t length, bool for_mean, gp_sample sample, gp_buffer *texts)
+gp_value gp_follow_trail(gp_trail *trail, size_t length, bool for_mean, gp_sample sample,
+                         gp_buffer *texts)
 {
     const size_t size = length + 1;
     if (!gp_keep_cell(&trail->ring[trail->seen++ % size], sample.cell, texts)) {

@@ -17,6 +17,7 @@ typedef struct gp_trail {
 
 /* Takes the next sample, which may be null, and gives the function's value. GP_INVALID, with no
  * text, if memory ran out. */
-gp_value gp_follow_trail(gp_trail *trail, size_t length, bool for_mean, gp_sample sample, gp_buffer *texts);
+gp_value gp_follow_trail(gp_trail *trail, size_t length, bool for_mean, gp_sample sample,
+                         gp_buffer *texts);
 
 #endif

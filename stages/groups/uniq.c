@@ -26,7 +26,8 @@ static bool make_key(struct uniq *f, const gp_record *record)
     if (f->words.count > 0) {
         return gp_append_key(&f->key, &f->columns, record);
     }
-    bool made = gp_append_key_cell(&f->key, record->schema->open ? record->schema->listing : gp_null());
+    bool made =
+        gp_append_key_cell(&f->key, record->schema->open ? record->schema->listing : gp_null());
     for (size_t i = 0; made && i < record->schema->width; i++) {
         made = gp_append_key_cell(&f->key, gp_read_cell(record, i));
     }
@@ -36,7 +37,8 @@ static bool make_key(struct uniq *f, const gp_record *record)
 static bool set_aside(gp_gen *g, struct uniq *f, gp_value key, const gp_record *record)
 {
     gp_buffer_clear(&f->payload);
-    if (!gp_append_sequence(&f->payload, f->waiting++) || !gp_pack(&f->packer, record, &f->payload)) {
+    if (!gp_append_sequence(&f->payload, f->waiting++) ||
+        !gp_pack(&f->packer, record, &f->payload)) {
         return gp_fail_memory(g);
     }
     return gp_sorter_add(g, &f->by_key, key, gp_bytes(f->payload.data, f->payload.length));
@@ -75,8 +77,9 @@ static bool keep_first_of_each(gp_gen *g, struct uniq *f)
         }
         f->key.length = 0;
         if (gp_buffer_append(&f->key, key.text, key.length) || gp_fail_memory(g)) {
-            gp_sorter_add(g, &f->by_order, gp_bytes(payload.text, sizeof(uint64_t)),
-                          gp_bytes(payload.text + sizeof(uint64_t), payload.length - sizeof(uint64_t)));
+            gp_sorter_add(
+                g, &f->by_order, gp_bytes(payload.text, sizeof(uint64_t)),
+                gp_bytes(payload.text + sizeof(uint64_t), payload.length - sizeof(uint64_t)));
         }
     }
     gp_unref(entries);
@@ -85,8 +88,9 @@ static bool keep_first_of_each(gp_gen *g, struct uniq *f)
 
 static bool start(gp_gen *g, struct uniq *f)
 {
-    return gp_keep_buffer(g, &f->key) && gp_keep_buffer(g, &f->payload) && gp_keep_packer(g, &f->packer) &&
-           gp_keep_table(g, &f->seen, 0) && gp_keep_sorter(g, &f->by_key, gp_allowance(g) / 2) &&
+    return gp_keep_buffer(g, &f->key) && gp_keep_buffer(g, &f->payload) &&
+           gp_keep_packer(g, &f->packer) && gp_keep_table(g, &f->seen, 0) &&
+           gp_keep_sorter(g, &f->by_key, gp_allowance(g) / 2) &&
            gp_keep_sorter(g, &f->by_order, gp_allowance(g) / 2);
 }
 

@@ -26,15 +26,18 @@ static char *states_of(gp_gen *g, struct window *f, const gp_record *record)
 {
     f->key.length = 0;
     if (!gp_fit_columns(g, &f->by, record) ||
-        !((gp_buffer_reserve(&f->key, 0) && gp_append_key(&f->key, &f->by, record)) || gp_fail_memory(g))) {
+        !((gp_buffer_reserve(&f->key, 0) && gp_append_key(&f->key, &f->by, record)) ||
+          gp_fail_memory(g))) {
         return NULL;
     }
     gp_value key = gp_bytes(f->key.data, f->key.length);
     uint64_t hash = gp_hash(g, key);
     size_t place = gp_table_find(&f->states, key, hash);
     if (place == GP_NOT_FOUND) {
-        if (gp_table_memory_with(&f->states, key.length) + f->kept_texts.capacity > gp_allowance(g)) {
-            gp_fail(g, ENOMEM, "%zu keys need more memory than --memory allows", f->states.count + 1);
+        if (gp_table_memory_with(&f->states, key.length) + f->kept_texts.capacity >
+            gp_allowance(g)) {
+            gp_fail(g, ENOMEM, "%zu keys need more memory than --memory allows",
+                    f->states.count + 1);
             return NULL;
         }
         place = gp_table_add(&f->states, key, hash);
@@ -50,14 +53,17 @@ static bool advance_measure(gp_gen *g, struct window *f, size_t index, char *sta
     void *state = states + measure->offset;
     gp_value result = gp_invalid();
     if (accumulator->trails) {
-        result = gp_follow_trail(state, (size_t)measure->parameter, accumulator == &gp_moving_mean_accumulator,
-                                 measure->sample, &f->kept_texts);
-    } else if (measure->sample.cell.kind == GP_NULL || accumulator->add(state, &measure->sample, &f->kept_texts)) {
+        result = gp_follow_trail(state, (size_t)measure->parameter,
+                                 accumulator == &gp_moving_mean_accumulator, measure->sample,
+                                 &f->kept_texts);
+    } else if (measure->sample.cell.kind == GP_NULL ||
+               accumulator->add(state, &measure->sample, &f->kept_texts)) {
         result = accumulator->finish(state, &f->kept_texts, &f->rooms[index]);
     }
     if (result.kind == GP_INVALID) {
-        return result.text ? gp_fail(g, GP_EDATA, "%s %s", gp_excerpt_of(measure->source).text, result.text)
-                           : gp_fail_memory(g);
+        return result.text
+                   ? gp_fail(g, GP_EDATA, "%s %s", gp_excerpt_of(measure->source).text, result.text)
+                   : gp_fail_memory(g);
     }
     f->results[index] = gp_kept(&f->measures.for_records, result);
     return gp_live(g);
@@ -76,7 +82,8 @@ static bool compute(gp_gen *g, struct window *f, const gp_record *record)
     }
     return states && gp_program_next(&f->measures.for_groups, record) &&
            (gp_overlay_fits(&f->overlay, record) ||
-            gp_lay_out_results(g, &f->measures, &f->overlay, record->schema, record->schema->width)) &&
+            gp_lay_out_results(g, &f->measures, &f->overlay, record->schema,
+                               record->schema->width)) &&
            gp_evaluate_results(&f->measures, &f->overlay, record);
 }
 
@@ -110,9 +117,11 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
     f->results = gp_alloc(g, f->measures.count, sizeof *f->results);
     f->rooms = gp_alloc(g, f->measures.count, sizeof *f->rooms);
     f->measures.results = f->results;
-    return f->results && f->rooms && gp_keep_key_columns(g, &f->by, f->words, schema) && gp_keep_buffer(g, &f->key) &&
-           gp_keep_buffer(g, &f->kept_texts) && gp_keep_table(g, &f->states, f->measures.state_size) &&
-           gp_bind_program(&f->measures.for_records, schema) && gp_bind_program(&f->measures.for_groups, schema) &&
+    return f->results && f->rooms && gp_keep_key_columns(g, &f->by, f->words, schema) &&
+           gp_keep_buffer(g, &f->key) && gp_keep_buffer(g, &f->kept_texts) &&
+           gp_keep_table(g, &f->states, f->measures.state_size) &&
+           gp_bind_program(&f->measures.for_records, schema) &&
+           gp_bind_program(&f->measures.for_groups, schema) &&
            gp_lay_out_results(g, &f->measures, &f->overlay, schema, schema->width) &&
            (schema->open || gp_stage_yields(g, f->overlay.record.schema));
 }
@@ -139,7 +148,8 @@ const gp_stage gp_window_stage = {
     .size = sizeof(gp_stage),
     .name = "window",
     .summary = "Adds running figures to each record.",
-    .example = "read orders.csv ! window 'so_far = sum(qty), change = price - lag(price)' --by country",
+    .example =
+        "read orders.csv ! window 'so_far = sum(qty), change = price - lag(price)' --by country",
     .memory = GP_MEMORY_PER_KEY,
     .generator = &window_generator,
     .options = option_table,

@@ -31,27 +31,33 @@ static bool add_left(gp_gen *g, struct by_sorting *f, const gp_record *record)
 {
     gp_buffer_clear(&f->entry);
     return gp_fit_columns(g, &f->joining->left_on, record) &&
-           (gp_append_join_entry(&f->entry, &f->joining->left_on, f->count++, &f->packer, record) || gp_fail_memory(g)) &&
+           (gp_append_join_entry(&f->entry, &f->joining->left_on, f->count++, &f->packer, record) ||
+            gp_fail_memory(g)) &&
            gp_sorter_add_entries(g, &f->lefts, gp_bytes(f->entry.data, f->entry.length));
 }
 
 static bool append_packed(gp_buffer *out, const char *entry)
 {
-    return !entry || gp_buffer_append(out, gp_packed_in(entry), gp_packed_size(gp_packed_in(entry)));
+    return !entry ||
+           gp_buffer_append(out, gp_packed_in(entry), gp_packed_size(gp_packed_in(entry)));
 }
 
 static bool add_pair(gp_gen *g, struct by_sorting *f, const char *left, const char *right)
 {
     char order[sizeof(uint64_t)];
-    gp_write_sequence(order, gp_read_sequence(gp_entry_payload(left ? left : right).text) | (left ? 0 : RIGHT_ONLY));
+    gp_write_sequence(order, gp_read_sequence(gp_entry_payload(left ? left : right).text) |
+                                 (left ? 0 : RIGHT_ONLY));
     gp_buffer_clear(&f->entry);
-    return ((append_packed(&f->entry, left) && append_packed(&f->entry, right)) || gp_fail_memory(g)) &&
-           gp_sorter_add(g, &f->pairs, gp_bytes(order, sizeof order), gp_bytes(f->entry.data, f->entry.length));
+    return ((append_packed(&f->entry, left) && append_packed(&f->entry, right)) ||
+            gp_fail_memory(g)) &&
+           gp_sorter_add(g, &f->pairs, gp_bytes(order, sizeof order),
+                         gp_bytes(f->entry.data, f->entry.length));
 }
 
 static bool has_key_in_hand(const struct by_sorting *f, gp_value entry)
 {
-    return entry.kind != GP_INVALID && gp_same_text(gp_entry_key(entry.text), gp_bytes(f->key.data, f->key.length));
+    return entry.kind != GP_INVALID &&
+           gp_same_text(gp_entry_key(entry.text), gp_bytes(f->key.data, f->key.length));
 }
 
 static bool pair_with_partners(gp_gen *g, struct by_sorting *f)
@@ -72,7 +78,8 @@ static bool pair_one_key(gp_gen *g, struct by_sorting *f, gp_value key)
     gp_spool_clear(&f->partners);
     bool going = gp_buffer_append(&f->key, key.text, key.length) || gp_fail_memory(g);
     while (going && has_key_in_hand(f, f->right)) {
-        going = gp_spool_add(g, &f->partners, f->right) && gp_next_entry(g, f->right_entries, &f->right);
+        going = gp_spool_add(g, &f->partners, f->right) &&
+                gp_next_entry(g, f->right_entries, &f->right);
     }
     while (going && has_key_in_hand(f, f->left)) {
         going = pair_with_partners(g, f) && gp_next_entry(g, f->left_entries, &f->left);
@@ -102,7 +109,8 @@ static bool merge_sides(gp_gen *g, struct by_sorting *f)
 {
     f->left_entries = gp_sorted(g, &f->lefts);
     f->right_entries = gp_sorted(g, &f->joining->right->sorter);
-    bool going = gp_next_entry(g, f->left_entries, &f->left) && gp_next_entry(g, f->right_entries, &f->right);
+    bool going = gp_next_entry(g, f->left_entries, &f->left) &&
+                 gp_next_entry(g, f->right_entries, &f->right);
     while (going && (f->left.kind != GP_INVALID || f->right.kind != GP_INVALID)) {
         going = step(g, f);
     }
@@ -120,13 +128,15 @@ static bool unpack_pair(gp_gen *g, struct by_sorting *f, const char *entry)
     gp_pair *pair = &f->joining->pair;
     pair->left = has_left ? gp_unpack(&f->left_unpacker, payload.text) : NULL;
     pair->right = has_right ? gp_unpack(&f->right_unpacker, payload.text + left_size) : NULL;
-    return (has_left == (pair->left != NULL) && has_right == (pair->right != NULL)) || gp_fail_memory(g);
+    return (has_left == (pair->left != NULL) && has_right == (pair->right != NULL)) ||
+           gp_fail_memory(g);
 }
 
 static bool start(gp_gen *g, struct by_sorting *f)
 {
-    return gp_keep_packer(g, &f->packer) && gp_keep_buffer(g, &f->entry) && gp_keep_buffer(g, &f->key) &&
-           gp_keep_spool(g, &f->partners) && gp_keep_sorter(g, &f->lefts, gp_allowance(g) / 8 * 3) &&
+    return gp_keep_packer(g, &f->packer) && gp_keep_buffer(g, &f->entry) &&
+           gp_keep_buffer(g, &f->key) && gp_keep_spool(g, &f->partners) &&
+           gp_keep_sorter(g, &f->lefts, gp_allowance(g) / 8 * 3) &&
            gp_keep_sorter(g, &f->pairs, gp_allowance(g) / 8 * 3) &&
            gp_keep_unpacker(g, &f->left_unpacker, f->joining->left_schema) &&
            gp_keep_unpacker(g, &f->right_unpacker, f->joining->right->schema);

@@ -40,7 +40,8 @@ static bool is_repeated_key(const struct join *f, size_t column)
     return false;
 }
 
-static bool add_right_column(struct join *f, const gp_schema *left, const gp_schema *right, size_t column)
+static bool add_right_column(struct join *f, const gp_schema *left, const gp_schema *right,
+                             size_t column)
 {
     f->name.length = 0;
     bool named = gp_buffer_append(&f->name, right->names[column].text, right->names[column].length);
@@ -71,7 +72,8 @@ static bool lay_out(gp_gen *g, struct join *f, const gp_schema *left, const gp_s
             return gp_fail_memory(g);
         }
     }
-    return gp_overlay_finish(g, &f->overlay, f->joining.left_schema->open || f->joining.right->schema->open);
+    return gp_overlay_finish(g, &f->overlay,
+                             f->joining.left_schema->open || f->joining.right->schema->open);
 }
 
 static const gp_record *stand_in_for_left(struct join *f, const gp_record *right)
@@ -94,14 +96,16 @@ static gp_value combine(gp_gen *g, struct join *f)
     }
     const gp_schema *left = pair.left ? pair.left->schema : f->blank.schema;
     const gp_schema *right = pair.right ? pair.right->schema : f->joining.right->schema;
-    if (GP_UNLIKELY(left != f->overlay.laid_over || right != f->right_on.bound) && !lay_out(g, f, left, right)) {
+    if (GP_UNLIKELY(left != f->overlay.laid_over || right != f->right_on.bound) &&
+        !lay_out(g, f, left, right)) {
         return gp_invalid();
     }
     const size_t *sources = (const size_t *)(void *)f->sources.data;
     for (size_t i = 0; i < f->overlay.value_count; i++) {
         f->overlay.values[i] = pair.right ? gp_read_cell(pair.right, sources[i]) : gp_null();
     }
-    return gp_overlay_on(&f->overlay, pair.left || !pair.right ? pair.left : stand_in_for_left(f, pair.right));
+    return gp_overlay_on(&f->overlay,
+                         pair.left || !pair.right ? pair.left : stand_in_for_left(f, pair.right));
 }
 
 GP_GENERATOR(join, struct join, g, f)
@@ -141,8 +145,10 @@ static void release(void *frame)
 static bool get_right_side(gp_gen *g, struct join *f)
 {
     const gp_instance *instance = gp_instance_of(g);
-    f->right_holder = instance->lane ? gp_ref(((struct join *)(void *)instance->step->g->frame)->right_holder)
-                                     : gp_read_right_side(g, f->path, &f->parsing, f->right_words, f->joining.kind);
+    f->right_holder =
+        instance->lane
+            ? gp_ref(((struct join *)(void *)instance->step->g->frame)->right_holder)
+            : gp_read_right_side(g, f->path, &f->parsing, f->right_words, f->joining.kind);
     if (!f->right_holder || !gp_defer(g, release, f)) {
         return false;
     }
@@ -171,7 +177,8 @@ static bool make_blank(gp_gen *g, struct join *f, const gp_schema *left)
     }
     f->blank = (gp_record){.form = GP_FORM_VALUES, .values = f->blank_cells};
     if (listed) {
-        f->blank.schema = left->open ? gp_schema_of_listing(f->name.data, f->name.length, true) : gp_schema_ref(left);
+        f->blank.schema = left->open ? gp_schema_of_listing(f->name.data, f->name.length, true)
+                                     : gp_schema_ref(left);
     }
     return f->blank.schema || gp_fail_memory(g);
 }
@@ -184,10 +191,11 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
         return false;
     }
     return gp_only_filters(f->joining.kind) ||
-           (gp_keep_overlay(g, &f->overlay) && gp_keep_buffer(g, &f->sources) && gp_keep_buffer(g, &f->name) &&
-            gp_keep_columns(g, &f->right_on, f->right_words) && make_blank(g, f, schema) &&
-            lay_out(g, f, schema, f->joining.right->schema) &&
-            (f->overlay.record.schema->open ? gp_stage_yields_open(g) : gp_stage_yields(g, f->overlay.record.schema)));
+           (gp_keep_overlay(g, &f->overlay) && gp_keep_buffer(g, &f->sources) &&
+            gp_keep_buffer(g, &f->name) && gp_keep_columns(g, &f->right_on, f->right_words) &&
+            make_blank(g, f, schema) && lay_out(g, f, schema, f->joining.right->schema) &&
+            (f->overlay.record.schema->open ? gp_stage_yields_open(g)
+                                            : gp_stage_yields(g, f->overlay.record.schema)));
 }
 
 static const gp_option option_table[] = {

@@ -10,7 +10,8 @@ bool gp_append_join_entry(gp_buffer *out, const gp_columns *on, uint64_t number,
         return false;
     }
     gp_entry_end_key(out, start);
-    return gp_append_sequence(out, number) && (!packer || gp_pack(packer, record, out)) && gp_entry_end(out, start);
+    return gp_append_sequence(out, number) && (!packer || gp_pack(packer, record, out)) &&
+           gp_entry_end(out, start);
 }
 
 bool gp_key_can_match(gp_value key)
@@ -37,14 +38,16 @@ static bool link_row(gp_gen *g, gp_right_side *right, size_t offset)
         return gp_fail_memory(g);
     }
     gp_right_rows *rows = gp_table_value(&right->table, place);
-    *(is_new ? &rows->first : &((gp_right_row *)(void *)(right->rows.data + rows->last))->next) = offset;
+    *(is_new ? &rows->first : &((gp_right_row *)(void *)(right->rows.data + rows->last))->next) =
+        offset;
     rows->last = offset;
     return true;
 }
 
 static bool move_to_sorter(gp_gen *g, gp_right_side *right)
 {
-    for (size_t offset = 0; offset < right->rows.length; offset = gp_next_right_offset(right, offset)) {
+    for (size_t offset = 0; offset < right->rows.length;
+         offset = gp_next_right_offset(right, offset)) {
         const char *entry = gp_right_entry(right, offset);
         if (!gp_sorter_add_entries(g, &right->sorter, gp_bytes(entry, gp_entry_size(entry)))) {
             return false;
@@ -59,19 +62,22 @@ static bool move_to_sorter(gp_gen *g, gp_right_side *right)
     return gp_table_shrink(&right->table) || gp_fail_memory(g);
 }
 
-static bool add_row(gp_gen *g, gp_right_side *right, const gp_columns *on, uint64_t number, gp_packer *packer,
-                    const gp_record *record)
+static bool add_row(gp_gen *g, gp_right_side *right, const gp_columns *on, uint64_t number,
+                    gp_packer *packer, const gp_record *record)
 {
     gp_buffer *rows = &right->rows;
     size_t offset = rows->length;
     if (!gp_buffer_append(rows, &(gp_right_row){0}, sizeof(gp_right_row)) ||
-        !gp_append_join_entry(rows, on, number, packer, record) || !gp_buffer_reserve(rows, sizeof(uint64_t))) {
+        !gp_append_join_entry(rows, on, number, packer, record) ||
+        !gp_buffer_reserve(rows, sizeof(uint64_t))) {
         return gp_fail_memory(g);
     }
     rows->length = gp_next_right_offset(right, offset);
     size_t key_length = gp_entry_key(gp_right_entry(right, offset)).length;
-    size_t held = rows->capacity + rows->capacity / 8 + gp_table_memory_with(&right->table, key_length);
-    return right->spilled || held > gp_allowance(g) / 4 * 3 ? move_to_sorter(g, right) : link_row(g, right, offset);
+    size_t held =
+        rows->capacity + rows->capacity / 8 + gp_table_memory_with(&right->table, key_length);
+    return right->spilled || held > gp_allowance(g) / 4 * 3 ? move_to_sorter(g, right)
+                                                            : link_row(g, right, offset);
 }
 
 struct loading {
@@ -86,12 +92,14 @@ struct loading {
 GP_GENERATOR(loading, struct loading, g, f)
 {
     GP_BEGIN(g);
-    GP_REQUIRE(g, gp_keep_key_columns(g, &f->on, f->words, f->right->schema) && gp_keep_packer(g, &f->packer));
+    GP_REQUIRE(g, gp_keep_key_columns(g, &f->on, f->words, f->right->schema) &&
+                      gp_keep_packer(g, &f->packer));
     f->packer.keeps_source = false;
     f->right->key_count = f->on.count;
     GP_EACH(g, item, gp_input(g)) {
         GP_REQUIRE(g, gp_fit_columns(g, &f->on, item.record));
-        GP_REQUIRE(g, add_row(g, f->right, &f->on, f->count++, gp_only_filters(f->kind) ? NULL : &f->packer, item.record));
+        GP_REQUIRE(g, add_row(g, f->right, &f->on, f->count++,
+                              gp_only_filters(f->kind) ? NULL : &f->packer, item.record));
     }
     GP_END(g);
 }
@@ -121,11 +129,13 @@ static gp_gen *open_records(gp_gen *holder, const char *path, const gp_parse_opt
     return gp_plan_connect(&right->plan, NULL, NULL);
 }
 
-static const gp_error *load(gp_gen *holder, const char *path, const gp_parse_options *options, struct loading loading)
+static const gp_error *load(gp_gen *holder, const char *path, const gp_parse_options *options,
+                            struct loading loading)
 {
     gp_right_side *right = loading.right;
     gp_run_state *run = gp_run_of(holder);
-    if (!gp_keep_table(holder, &right->table, sizeof(gp_right_rows)) || !gp_keep_buffer(holder, &right->rows)) {
+    if (!gp_keep_table(holder, &right->table, sizeof(gp_right_rows)) ||
+        !gp_keep_buffer(holder, &right->rows)) {
         return gp_take_error(holder);
     }
     const char *input_format = run->input_format;
@@ -146,14 +156,17 @@ static const gp_error *load(gp_gen *holder, const char *path, const gp_parse_opt
     return error;
 }
 
-gp_gen *gp_read_right_side(gp_gen *g, const char *path, const gp_parse_options *options, gp_words on,
-                           gp_join_kind kind)
+gp_gen *gp_read_right_side(gp_gen *g, const char *path, const gp_parse_options *options,
+                           gp_words on, gp_join_kind kind)
 {
-    static const gp_generator never_run = {.name = "right_side", .file = __FILE__, .frame_size = sizeof(gp_right_side)};
+    static const gp_generator never_run = {
+        .name = "right_side", .file = __FILE__, .frame_size = sizeof(gp_right_side)};
     gp_gen *holder = gp_child(g, gp_new(&never_run, NULL));
     const gp_error *error =
-        holder ? load(holder, path, options, (struct loading){.right = gp_right_side_of(holder), .words = on, .kind = kind})
-               : gp_error_no_memory();
+        holder
+            ? load(holder, path, options,
+                   (struct loading){.right = gp_right_side_of(holder), .words = on, .kind = kind})
+            : gp_error_no_memory();
     if (error) {
         gp_unref(holder);
         gp_raise(g, error);
