@@ -26,6 +26,8 @@ core_sources += \
 	%D%/expr/functions_place.c \
 	%D%/expr/functions_regex.c \
 	%D%/expr/functions_text.c \
+	%D%/expr/habits.c \
+	%D%/expr/habits.h \
 	%D%/expr/lexer.c \
 	%D%/expr/lexer.h \
 	%D%/expr/operators.c \

@@ -205,6 +205,12 @@ static bool compare_with_literal(gp_program *program, gp_node *node)
         return gp_fail_compiling(program, node, "%s is not a date spelled YYYY-MM-DD",
                                  gp_excerpt_of(literal->source).text);
     }
+    const gp_node *other = node->operands[0];
+    bool orders_number =
+        other->form == GP_NODE_CONSTANT && other->type == GP_TYPE_NUMBER && !is_equality(node);
+    if (orders_number && gp_to_number(literal->constant).kind == GP_INVALID) {
+        return gp_fail_misquoted(program, node, literal->constant);
+    }
     node->evaluate = is_equality(node) ? equals_literal : compare_texts;
     return true;
 }
@@ -217,6 +223,9 @@ static bool either_is(const gp_node *node, gp_type type)
 bool gp_build_comparison(gp_program *program, gp_node *node)
 {
     node->type = GP_TYPE_BOOL;
+    if (!gp_watch_for_misquoting(program, node)) {
+        return false;
+    }
     put_constant_right(node);
     if (either_is(node, GP_TYPE_NULL) && is_equality(node)) {
         node->evaluate = compare_with_null;

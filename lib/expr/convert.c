@@ -45,7 +45,11 @@ gp_value gp_not_a_number(gp_program *program, const gp_node *node, gp_value valu
     gp_excerpt excerpt = gp_excerpt_of(value);
     gp_buffer *problem = &program->problem;
     bool described = true;
-    if (gp_has_text(value) && gp_is_local_number(value)) {
+    gp_civil civil;
+    if (gp_has_text(value) && gp_parse_date(value, &civil) >= GP_ISO_DATE) {
+        described = gp_buffer_printf(problem, " (a date to compare it with goes in quotes; to "
+                                              "calculate: add_days, days_between)");
+    } else if (gp_has_text(value) && gp_is_local_number(value)) {
         described = gp_buffer_printf(problem, " (if the comma is its decimal mark: parse "
                                               "--decimal-comma; if it groups thousands: "
                                               "replace(x, \",\", \"\"))");

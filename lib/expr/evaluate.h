@@ -92,6 +92,12 @@ gp_builder gp_build_path;       /* the second operand is a constant: the steps *
 gp_builder gp_build_comparison; /* the variant is a set of gp_relation */
 gp_builder gp_build_match;      /* the variant is whether a match is wanted */
 
+/* SQL puts a name in double quotes, which here make a text. A node is taken for that slip, when it
+ * is bound, if it has only constant operands and the first spells a column's name that needs
+ * quoting. */
+bool gp_watch_for_misquoting(gp_program *program, gp_node *node);
+bool gp_fail_misquoted(gp_program *program, const gp_node *node, gp_value name);
+
 /* The type of a value that may come from either of two nodes. */
 gp_type gp_common_type(gp_type a, gp_type b);
 

@@ -1,9 +1,20 @@
 #include "lib/expr/function.h"
 
+#include "lib/expr/habits.h"
+
 const gp_family *const gp_function_families[] = {
     &gp_logic_functions, &gp_number_functions, &gp_text_functions,  &gp_regex_functions,
     &gp_date_functions,  &gp_json_functions,   &gp_place_functions, NULL,
 };
+
+static gp_value as_double(gp_program *program, const gp_node *operand, gp_value value)
+{
+    gp_value number = gp_as_number(program, operand, value);
+    if (number.kind == GP_NULL || number.kind == GP_INVALID) {
+        return number;
+    }
+    return gp_answer(program, operand, gp_to_real(number));
+}
 
 static gp_value argument_as(gp_parameter parameter, const gp_node *operand, gp_program *program)
 {
@@ -16,6 +27,8 @@ static gp_value argument_as(gp_parameter parameter, const gp_node *operand, gp_p
         return value.kind == GP_NULL ? value : gp_as_text(program, value);
     case GP_TAKES_NUMBER:
         return gp_as_number(program, operand, value);
+    case GP_TAKES_DOUBLE:
+        return as_double(program, operand, value);
     case GP_TAKES_INTEGER:
         return gp_as_integer(program, operand, value);
     case GP_TAKES_DATE:
@@ -70,17 +83,34 @@ static const gp_function *find_function(const gp_program *program, gp_value name
     return own && (!usual || count <= own->most) ? own : usual;
 }
 
+static bool fail_unknown(gp_program *program, const gp_node *node, const gp_nearest *nearest)
+{
+    gp_excerpt name = gp_excerpt_of(nearest->wanted);
+    const char *advice = gp_advice_on_function(nearest->wanted);
+    if (advice) {
+        return gp_fail_compiling(program, node, "no function \"%s\" (%s)", name.text, advice);
+    }
+    return gp_fail_compiling(program, node, "no function \"%s\"%s", name.text,
+                             gp_nearest_hint(nearest).text);
+}
+
 bool gp_build_call(gp_program *program, gp_node *node, gp_value name)
 {
     gp_nearest nearest = {.wanted = name};
     const gp_function *function = find_function(program, name, node->count, &nearest);
     if (!function) {
-        return gp_fail_compiling(program, node, "no function \"%s\"%s", gp_excerpt_of(name).text,
-                                 gp_nearest_hint(&nearest).text);
+        return fail_unknown(program, node, &nearest);
     }
     if (node->count < function->least || node->count > function->most) {
         return gp_fail_compiling(program, node, "too %s arguments for %s",
                                  node->count < function->least ? "few" : "many", function->usage);
+    }
+    bool is_own = function == find_in(program->own_functions, name, &nearest);
+    if (is_own && node->count > 0 && gp_is_text_literal(node->operands[0])) {
+        return gp_fail_misquoted(program, node, node->operands[0]->constant);
+    }
+    if (function->apply && !gp_watch_for_misquoting(program, node)) {
+        return false;
     }
     node->function = function;
     node->type = function->returns;

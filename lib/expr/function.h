@@ -7,13 +7,14 @@
 #define GP_MAX_PARAMETERS 3
 #define GP_ANY_NUMBER_OF SIZE_MAX
 
-/* What an argument is converted to before `apply` sees it. If one of the last four is null, so is
+/* What an argument is converted to before `apply` sees it. If one of the last five is null, so is
  * the result. */
 typedef enum gp_parameter {
     GP_TAKES_ANY,
     GP_TAKES_TEXT,
     GP_TAKES_TEXT_OR_NULL,
     GP_TAKES_NUMBER,
+    GP_TAKES_DOUBLE,
     GP_TAKES_INTEGER,
     GP_TAKES_DATE
 } gp_parameter;

@@ -88,7 +88,7 @@ static bool prepare_extreme(gp_program *program, gp_node *node)
 
 static double real_argument(const gp_call *call, size_t index)
 {
-    return gp_number_to_double(call->arguments[index]);
+    return call->arguments[index].real;
 }
 
 static gp_value real_answer(const gp_call *call, double real)
@@ -212,7 +212,7 @@ static const gp_function functions[] = {
         .least = 1,
         .most = 1,
         .returns = GP_TYPE_NUMBER,
-        .takes = {GP_TAKES_NUMBER},
+        .takes = {GP_TAKES_DOUBLE},
         .apply = square_root,
     },
     {
@@ -224,7 +224,7 @@ static const gp_function functions[] = {
         .least = 2,
         .most = 2,
         .returns = GP_TYPE_NUMBER,
-        .takes = {GP_TAKES_NUMBER, GP_TAKES_NUMBER},
+        .takes = {GP_TAKES_DOUBLE, GP_TAKES_DOUBLE},
         .apply = power,
     },
     {
@@ -236,7 +236,7 @@ static const gp_function functions[] = {
         .least = 1,
         .most = 1,
         .returns = GP_TYPE_NUMBER,
-        .takes = {GP_TAKES_NUMBER},
+        .takes = {GP_TAKES_DOUBLE},
         .apply = exponential,
     },
     {
@@ -248,7 +248,7 @@ static const gp_function functions[] = {
         .least = 1,
         .most = 1,
         .returns = GP_TYPE_NUMBER,
-        .takes = {GP_TAKES_NUMBER},
+        .takes = {GP_TAKES_DOUBLE},
         .apply = natural_logarithm,
     },
     {
@@ -260,7 +260,7 @@ static const gp_function functions[] = {
         .least = 1,
         .most = 1,
         .returns = GP_TYPE_NUMBER,
-        .takes = {GP_TAKES_NUMBER},
+        .takes = {GP_TAKES_DOUBLE},
         .apply = decimal_logarithm,
     },
 };

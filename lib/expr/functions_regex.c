@@ -81,6 +81,24 @@ static gp_value substitute(const gp_call *call)
     return gp_drafted(call->program, GP_STRING, true);
 }
 
+/* Elsewhere \1 is a group. Here it would be written out as it stands, which \\1 still asks for. */
+static bool prepare_substitution(gp_program *program, gp_node *node)
+{
+    const gp_node *with = node->operands[2];
+    const char *source = with->source.text;
+    for (size_t i = 0; gp_is_text_literal(with) && i < with->source.length; i++) {
+        if (source[i] != '\\') {
+            continue;
+        }
+        char escaped = source[++i];
+        if (gp_is_digit(escaped)) {
+            return gp_fail_compiling(
+                program, node, "for a group, write $%c (for a backslash, write two)", escaped);
+        }
+    }
+    return gp_prepare_pattern(program, node);
+}
+
 static const gp_function functions[] = {
     {
         .name = "extract",
@@ -120,7 +138,7 @@ static const gp_function functions[] = {
         .returns = GP_TYPE_TEXT,
         .takes = {GP_TAKES_TEXT_OR_NULL, GP_TAKES_TEXT, GP_TAKES_TEXT},
         .apply = substitute,
-        .prepare = gp_prepare_pattern,
+        .prepare = prepare_substitution,
     },
 };
 

@@ -1,6 +1,7 @@
 /* Text, counted in code points from 0. */
 #include "lib/expr/function.h"
 #include "lib/json/encode.h"
+#include "lib/json/json.h"
 
 #include <utf8proc.h>
 
@@ -86,7 +87,16 @@ static gp_value concat(const gp_node *node, gp_program *program)
 
 static gp_value length_of(const gp_call *call)
 {
-    return gp_int(count_characters(call->arguments[0]));
+    gp_value whole = call->arguments[0];
+    if (whole.kind == GP_JSON) {
+        int64_t parts = 0;
+        for (gp_json_cursor part = gp_json_enter(whole); gp_json_next(&part);) {
+            parts++;
+        }
+        return gp_int(parts);
+    }
+    gp_value text = gp_has_text(whole) ? whole : gp_as_text(call->program, whole);
+    return text.kind == GP_INVALID ? text : gp_int(count_characters(text));
 }
 
 static gp_value trim(const gp_call *call)
@@ -94,10 +104,32 @@ static gp_value trim(const gp_call *call)
     return gp_trimmed(call->arguments[0]);
 }
 
+static gp_value has_element(gp_program *program, gp_value array, gp_value wanted)
+{
+    for (gp_json_cursor element = gp_json_enter(array); gp_json_next(&element);) {
+        gp_value value = gp_json_decode_in(&program->scratch, element.token);
+        if (value.kind == GP_INVALID) {
+            return gp_out_of_memory(program);
+        }
+        gp_spelling room;
+        if (gp_same_text(gp_value_text(value, &room), wanted)) {
+            return gp_bool(true);
+        }
+    }
+    return gp_bool(false);
+}
+
 static gp_value contains(const gp_call *call)
 {
-    gp_value text = call->arguments[0];
+    gp_value whole = call->arguments[0];
     gp_value part = call->arguments[1];
+    if (gp_is_json_array(whole)) {
+        return has_element(call->program, whole, part);
+    }
+    gp_value text = gp_has_text(whole) ? whole : gp_as_text(call->program, whole);
+    if (text.kind == GP_INVALID) {
+        return text;
+    }
     return gp_bool(memmem(text.text, text.length, part.text, part.length) != NULL);
 }
 
@@ -286,13 +318,13 @@ static const gp_function functions[] = {
     {
         .name = "len",
         .usage = "len(x)",
-        .summary = "The number of characters.",
+        .summary = "The number of characters; of an array's elements; of an object's members.",
         .example = "len(\"Köln\")",
         .result = "4",
         .least = 1,
         .most = 1,
         .returns = GP_TYPE_NUMBER,
-        .takes = {GP_TAKES_TEXT},
+        .takes = {GP_TAKES_ANY},
         .apply = length_of,
     },
     {
@@ -310,13 +342,13 @@ static const gp_function functions[] = {
     {
         .name = "contains",
         .usage = "contains(x, part)",
-        .summary = "Whether the part occurs in x.",
+        .summary = "Whether the part occurs in x; in an array, as a whole element.",
         .example = "contains(\"pipeline\", \"pel\")",
         .result = "true",
         .least = 2,
         .most = 2,
         .returns = GP_TYPE_BOOL,
-        .takes = {GP_TAKES_TEXT, GP_TAKES_TEXT},
+        .takes = {GP_TAKES_ANY, GP_TAKES_TEXT},
         .apply = contains,
     },
     {

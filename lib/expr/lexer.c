@@ -66,7 +66,7 @@ static const char *after_quoted(const char *at)
 static const char *after_symbol(const char *at)
 {
     static const char pairs[][3] = {"==", "!=", "<=", ">=", "=~", "!~",
-                                    "&&", "||", "??", "//", "<>"};
+                                    "&&", "||", "??", "//", "<>", "**"};
     for (size_t i = 0; i < GP_COUNT(pairs); i++) {
         if (strncmp(at, pairs[i], 2) == 0) {
             return at + 2;

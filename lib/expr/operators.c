@@ -46,8 +46,20 @@ static bool check_number(gp_program *program, const gp_node *node, const gp_node
                              gp_excerpt_of(operand->source).text, fix);
 }
 
+/* A literal such as 1e40 is held as a double, but a product with it can still be exact. */
+static void restore_digits(gp_node *operand)
+{
+    if (operand->form == GP_NODE_CONSTANT && operand->constant.kind == GP_DOUBLE) {
+        operand->constant = gp_parse_number(operand->source.text, operand->source.length);
+    }
+}
+
 bool gp_build_arithmetic(gp_program *program, gp_node *node)
 {
+    if (node->variant == GP_MULTIPLY) {
+        restore_digits(node->operands[0]);
+        restore_digits(node->operands[1]);
+    }
     node->evaluate = calculate;
     node->type = GP_TYPE_NUMBER;
     return check_number(program, node, node->operands[0]) &&

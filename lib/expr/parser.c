@@ -1,5 +1,6 @@
 /* The grammar of expressions. Each rule returns NULL after failing the generator. */
 #include "lib/expr/function.h"
+#include "lib/expr/habits.h"
 #include "lib/expr/lexer.h"
 
 #define MAX_NESTING 200
@@ -97,10 +98,8 @@ static void *fail_expecting(struct parser *parser, const char *expected)
     if (parser->token.kind == GP_TOKEN_UNCLOSED) {
         return fail_here(parser, "a quote is never closed");
     }
-    if (is(parser->token, "=")) {
-        return fail_here(parser, "to compare, write ==");
-    }
-    return fail_here(parser, is(parser->token, "<>") ? "for \"not equal\", write !=" : expected);
+    const char *advice = gp_advice_on_operator(parser->token.source);
+    return fail_here(parser, advice ? advice : expected);
 }
 
 static gp_value source_from(const struct parser *parser, const char *start)
@@ -150,6 +149,9 @@ static gp_value name_of(struct parser *parser, gp_token token)
 /* call = NAME "(" [ expression { "," expression } ] ")" [ STEPS ] */
 static gp_node *call(struct parser *parser, gp_value name)
 {
+    if (gp_is_word(name, "count") && is(parser->token, "*")) {
+        return fail_here(parser, "to count records, write count()");
+    }
     size_t count = 0;
     while (!accept(parser, ")")) {
         if (count > 0 && !accept(parser, ",")) {

@@ -1,5 +1,6 @@
 /* A program's nodes, and the columns that they refer to. */
 #include "lib/expr/evaluate.h"
+#include "lib/expr/lexer.h"
 #include "lib/json/json.h"
 
 /* A name in an expression, which means a column of its own in each shape. */
@@ -160,6 +161,38 @@ bool gp_refer(gp_program *program, gp_node *node, gp_value name)
     return true;
 }
 
+bool gp_fail_misquoted(gp_program *program, const gp_node *node, gp_value name)
+{
+    return gp_fail_compiling(program, node, "quotes make a text (for the column, write `%s`)",
+                             gp_excerpt_of(name).text);
+}
+
+static bool is_bare_name(const gp_node *literal)
+{
+    gp_token inside = gp_first_token(literal->source.text + 1);
+    return inside.kind == GP_TOKEN_NAME && gp_same_text(inside.source, literal->constant);
+}
+
+bool gp_watch_for_misquoting(gp_program *program, gp_node *node)
+{
+    bool suspect = node->count > 0 && gp_is_text_literal(node->operands[0]) &&
+                   node->operands[0]->constant.length > 0 && !is_bare_name(node->operands[0]);
+    for (size_t i = 1; suspect && i < node->count; i++) {
+        suspect = node->operands[i]->form == GP_NODE_CONSTANT;
+    }
+    if (!suspect) {
+        return true;
+    }
+    struct gp_reference *reference = gp_arena_take(&program->code, sizeof *reference);
+    if (!reference) {
+        return gp_fail_memory(program->g);
+    }
+    *reference = (struct gp_reference){
+        .node = node, .name = node->operands[0]->constant, .next = program->suspects};
+    program->suspects = reference;
+    return true;
+}
+
 void gp_forget_references(gp_program *program, gp_value source)
 {
     struct gp_reference **link = &program->references;
@@ -206,6 +239,11 @@ static bool bind_to_assigned(const gp_program *program, const struct gp_referenc
 bool gp_bind_program(gp_program *program, const gp_schema *schema)
 {
     gp_schema_hold(&program->bound, schema);
+    for (const struct gp_reference *each = program->suspects; each; each = each->next) {
+        if (gp_schema_find_exact(schema, each->name) != GP_NO_COLUMN) {
+            return gp_fail_misquoted(program, each->node, each->name);
+        }
+    }
     for (struct gp_reference *each = program->references; each; each = each->next) {
         gp_node *node = each->node;
         if (each->earlier_assignments > 0 && bind_to_assigned(program, each)) {

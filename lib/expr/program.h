@@ -59,6 +59,7 @@ struct gp_program {
     gp_arena code;
     gp_assignment *assignments; /* in order */
     struct gp_reference *references;
+    struct gp_reference *suspects;         /* see gp_watch_for_misquoting */
     const struct gp_family *own_functions; /* tried before the usual ones, or NULL */
     bool has_subject;                      /* whether `_` means `subject` */
     gp_value subject;

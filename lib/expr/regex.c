@@ -194,5 +194,5 @@ bool gp_build_match(gp_program *program, gp_node *node)
 {
     node->evaluate = match;
     node->type = GP_TYPE_BOOL;
-    return gp_prepare_pattern(program, node);
+    return gp_watch_for_misquoting(program, node) && gp_prepare_pattern(program, node);
 }

@@ -145,7 +145,7 @@ GP_API bool gp_value_int(gp_value value, int64_t *out);
 /* The same for the value times 10^places, with up to 18 places: 2 reads a price as cents. */
 GP_API bool gp_value_scaled(gp_value value, unsigned places, int64_t *out);
 
-/* False, leaving *out alone, unless the value is a number. */
+/* False, leaving *out alone, unless the value is a number within the range of a double. */
 GP_API bool gp_value_double(gp_value value, double *out);
 
 GP_DECLARATIONS_END

@@ -1,5 +1,7 @@
 #include "lib/value/arithmetic.h"
 
+#include "lib/value/order.h"
+
 #include <math.h>
 
 gp_value gp_no_answer(const char *why)
@@ -13,6 +15,15 @@ gp_value gp_finite(double real)
         return gp_no_answer("has no answer among the real numbers");
     }
     return isinf(real) ? gp_no_answer("is too large for a number") : gp_double(real);
+}
+
+gp_value gp_to_real(gp_value number)
+{
+    double real = gp_number_to_double(number);
+    if (real == 0 && gp_is_too_small(number)) {
+        return gp_no_answer("is too small for a number");
+    }
+    return gp_finite(real);
 }
 
 static gp_int128 power_of_ten(unsigned exponent)
@@ -116,6 +127,68 @@ bool gp_calculate_wide(gp_operation operation, gp_wide a, gp_wide b, gp_wide *ou
     return calculate_128(operation, a, b, out) && is_exact(*out);
 }
 
+/* coefficient * 10^exponent, where the exponent may be far beyond what a gp_wide has room for. */
+struct scaled {
+    gp_int128 coefficient;
+    int64_t exponent;
+};
+
+/* Without its trailing zeros. False if too many digits are left. */
+static bool to_scaled(gp_value number, struct scaled *out)
+{
+    gp_spelling room;
+    gp_digits digits = gp_digits_of(number, &room);
+    size_t count = digits.count;
+    while (count > 0 && gp_digit_at(&digits, count - 1) == 0) {
+        count--;
+    }
+    if (count > GP_EXACT_DIGITS) {
+        return false;
+    }
+    gp_int128 magnitude = 0;
+    for (size_t i = 0; i < count; i++) {
+        magnitude = magnitude * 10 + gp_digit_at(&digits, i);
+    }
+    out->coefficient = digits.negative ? -magnitude : magnitude;
+    out->exponent = digits.exponent + (int64_t)(digits.count - count);
+    return true;
+}
+
+/* A two of one factor and a five of the other would be a trailing zero of the product. */
+static void cancel_tens(struct scaled *twos, struct scaled *fives)
+{
+    while (twos->coefficient % 2 == 0 && fives->coefficient % 5 == 0) {
+        twos->coefficient /= 2;
+        fives->coefficient /= 5;
+        twos->exponent++;
+    }
+}
+
+/* For a product that fits only once its zeros are left out, such as 1e40 * 1.5e-30. */
+static bool multiply_scaled(gp_value a, gp_value b, gp_wide *out)
+{
+    struct scaled left;
+    struct scaled right;
+    if (!to_scaled(a, &left) || !to_scaled(b, &right)) {
+        return false;
+    }
+    if (left.coefficient == 0 || right.coefficient == 0) {
+        *out = (gp_wide){0};
+        return true;
+    }
+    cancel_tens(&left, &right);
+    cancel_tens(&right, &left);
+    int64_t exponent = left.exponent + right.exponent;
+    if (exponent < -GP_EXACT_DIGITS || exponent >= GP_EXACT_DIGITS) {
+        return false;
+    }
+    gp_wide scale = exponent < 0 ? (gp_wide){1, (unsigned)-exponent}
+                                 : (gp_wide){power_of_ten((unsigned)exponent), 0};
+    return gp_calculate_wide(GP_MULTIPLY, (gp_wide){left.coefficient, 0},
+                             (gp_wide){right.coefficient, 0}, out) &&
+           gp_calculate_wide(GP_MULTIPLY, *out, scale, out);
+}
+
 static double calculate_double(gp_operation operation, double a, double b)
 {
     switch (operation) {
@@ -137,6 +210,16 @@ static double calculate_double(gp_operation operation, double a, double b)
     return operation == GP_MODULO ? remainder : round((a - remainder) / b);
 }
 
+static gp_value calculate_inexactly(gp_operation operation, gp_value a, gp_value b)
+{
+    gp_value left = gp_to_real(a);
+    gp_value right = gp_to_real(b);
+    if (left.kind == GP_INVALID || right.kind == GP_INVALID) {
+        return left.kind == GP_INVALID ? left : right;
+    }
+    return gp_finite(calculate_double(operation, left.real, right.real));
+}
+
 /* Scaling both to whole numbers first makes 0.3 / 0.1 the 3 that it is on paper. */
 static gp_value divide(gp_value a, gp_value b)
 {
@@ -149,7 +232,7 @@ static gp_value divide(gp_value a, gp_value b)
             return gp_double((double)(int64_t)left / (double)(int64_t)right);
         }
     }
-    return gp_finite(gp_number_to_double(a) / gp_number_to_double(b));
+    return calculate_inexactly(GP_DIVIDE, a, b);
 }
 
 gp_value gp_calculate(gp_operation operation, gp_value a, gp_value b, gp_spelling *room)
@@ -167,10 +250,14 @@ gp_value gp_calculate(gp_operation operation, gp_value a, gp_value b, gp_spellin
         gp_calculate_wide(operation, left, right, &result)) {
         return gp_wide_value(result, room);
     }
+    bool has_double = a.kind == GP_DOUBLE || b.kind == GP_DOUBLE;
+    if (operation == GP_MULTIPLY && !has_double && multiply_scaled(a, b, &result)) {
+        return gp_wide_value(result, room);
+    }
     if (gp_is_written_whole(a) && gp_is_written_whole(b)) {
         return gp_no_answer("needs more than 38 digits");
     }
-    return gp_finite(calculate_double(operation, gp_number_to_double(a), gp_number_to_double(b)));
+    return calculate_inexactly(operation, a, b);
 }
 
 /* What to add to a quotient that was cut toward zero. */
@@ -223,7 +310,7 @@ gp_value gp_round(gp_value number, int64_t places, gp_rounding rounding, gp_spel
     if (gp_is_written_whole(number)) {
         return places >= 0 ? number : gp_no_answer("needs more than 38 digits");
     }
-    gp_value real = gp_finite(gp_number_to_double(number));
+    gp_value real = gp_to_real(number);
     if (real.kind == GP_INVALID || fabs(real.real) >= 1e38) {
         return real;
     }

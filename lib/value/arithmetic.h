@@ -31,6 +31,9 @@ gp_value gp_round(gp_value number, int64_t places, gp_rounding rounding, gp_spel
 /* The double, or GP_INVALID as above if it is infinite or not a number. */
 gp_value gp_finite(double real);
 
+/* The number as a double, or GP_INVALID as above if it is too large or too small for one. */
+gp_value gp_to_real(gp_value number);
+
 gp_value gp_no_answer(const char *why);
 
 /* False if the result needs more than 38 digits. Not for GP_DIVIDE. */

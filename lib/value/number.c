@@ -177,6 +177,12 @@ double gp_number_to_double(gp_value number)
     return spelling_to_double(&spelling);
 }
 
+bool gp_is_too_small(gp_value number)
+{
+    return number.kind == GP_NUMBER && gp_number_to_double(number) == 0 &&
+           gp_compare_numbers(number, gp_int(0)) != 0;
+}
+
 gp_digits gp_digits_of(gp_value number, gp_spelling *room)
 {
     gp_digits digits;
@@ -208,7 +214,10 @@ int gp_compare_any_numbers(gp_value a, gp_value b)
     if (a.kind == GP_DOUBLE || b.kind == GP_DOUBLE) {
         double left = gp_number_to_double(a);
         double right = gp_number_to_double(b);
-        return (left > right) - (left < right);
+        /* A zero may be a number that is too small for a double: its digits tell. */
+        if (left != 0 || right != 0) {
+            return (left > right) - (left < right);
+        }
     }
     gp_spelling left_room;
     gp_spelling right_room;

@@ -98,6 +98,9 @@ GP_HOT_INLINE gp_value gp_to_number(gp_value value)
 /* The nearest double, which may be infinite. */
 double gp_number_to_double(gp_value number);
 
+/* Whether it is not zero, though the nearest double is. */
+bool gp_is_too_small(gp_value number);
+
 int gp_compare_any_numbers(gp_value a, gp_value b);
 
 /* Below, at or above zero. Exact at any length, unless one is a double. */

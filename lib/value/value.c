@@ -66,8 +66,9 @@ bool gp_value_double(gp_value value, double *out)
         return false;
     }
     double real = gp_number_to_double(number);
-    if (isfinite(real)) {
-        *out = real;
+    if (!isfinite(real) || gp_is_too_small(number)) {
+        return false;
     }
-    return isfinite(real);
+    *out = real;
+    return true;
 }

@@ -247,6 +247,16 @@ START_TEST(arithmetic_is_exact_up_to_38_digits)
         {"1", GP_FLOOR_DIVIDE, "0", "invalid"},
         {"1", GP_MODULO, "0", "invalid"},
         {"1e300", GP_MULTIPLY, "1e300", "invalid"},
+        {"1.23456789012345678901e40", GP_MULTIPLY, "-1e-40", "-1.23456789012345678901"},
+        {"1.000000001e-20", GP_MULTIPLY, "1.000000001e30", "10000000020.00000001"},
+        {"1e-400", GP_MULTIPLY, "25e400", "25"},
+        {"1e-400", GP_MULTIPLY, "0", "0"},
+        {"18446744073709551616", GP_MULTIPLY, "931322574615478515625e-30", "17179869184"},
+        {"1e-400", GP_MULTIPLY, "1", "invalid"},
+        {"1e-400", GP_ADD, "0", "invalid"},
+        {"1e-400", GP_DIVIDE, "1e-300", "invalid"},
+        {"1e300", GP_DIVIDE, "1e400", "invalid"},
+        {"0e-400", GP_ADD, "1", "1"},
     };
     for (size_t i = 0; i < GP_COUNT(rows); i++) {
         gp_value result = calculated(rows[i].operation, number(rows[i].a), number(rows[i].b));
