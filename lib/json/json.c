@@ -132,6 +132,33 @@ bool gp_json_next(gp_json_cursor *cursor)
     return advance(cursor, *cursor->end == '}');
 }
 
+/* A number, true, false or null that is inside an array or an object. */
+static gp_value bare_word_at(const char *start)
+{
+    const char *at = start;
+    while (*at != ',' && *at != ']' && *at != '}') {
+        at++;
+    }
+    return gp_span(GP_JSON, start, (size_t)(at - start));
+}
+
+bool gp_json_next_leaf(gp_json_cursor *cursor)
+{
+    while (cursor->at < cursor->end) {
+        const char *start = cursor->at;
+        if (strchr("{}[],:", *start)) {
+            cursor->at++;
+            continue;
+        }
+        cursor->token = *start == '"' ? string_at(start, cursor->end) : bare_word_at(start);
+        cursor->at += cursor->token.length;
+        if (*cursor->at != ':') {
+            return true;
+        }
+    }
+    return false;
+}
+
 gp_value gp_json_compact(gp_value text, char *room)
 {
     const char *end = text.text + text.length;

@@ -37,6 +37,9 @@ static inline gp_json_cursor gp_json_enter(gp_value json)
 /* Moves to the first, then the next; false when none is left. */
 bool gp_json_next(gp_json_cursor *cursor);
 
+/* The same through the values at any depth that are neither arrays nor objects. It sets no key. */
+bool gp_json_next_leaf(gp_json_cursor *cursor);
+
 static inline bool gp_json_is_escaped(gp_value token)
 {
     return token.kind == GP_JSON && token.text[0] == '"';

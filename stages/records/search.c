@@ -1,5 +1,6 @@
 /* search: the records in which a cell matches a regex. */
 #include "lib/expr/regex.h"
+#include "lib/json/json.h"
 #include "stages/registry.h"
 
 struct search {
@@ -9,7 +10,30 @@ struct search {
     bool invert;
     gp_columns columns;
     gp_regex *regex;
+    gp_arena unescaped; /* one nested string at a time */
 };
+
+/* These two return what gp_regex_find does, and -1 also if they have failed g. */
+static int find_in_scalar(struct search *f, gp_value value)
+{
+    gp_spelling room;
+    return gp_regex_find(f->regex, gp_has_text(value) ? value : gp_value_text(value, &room), 0);
+}
+
+static int find_in_nested(gp_gen *g, struct search *f, gp_value json)
+{
+    int found = 0;
+    for (gp_json_cursor leaf = gp_json_enter(json); found == 0 && gp_json_next_leaf(&leaf);) {
+        gp_arena_reset(&f->unescaped);
+        gp_value value = gp_json_decode_in(&f->unescaped, leaf.token);
+        if (value.kind == GP_INVALID) {
+            gp_fail_memory(g);
+            return -1;
+        }
+        found = find_in_scalar(f, value);
+    }
+    return found;
+}
 
 /* False if the record is to be left out, or g has failed. */
 static bool is_wanted(gp_gen *g, struct search *f, const gp_record *record)
@@ -25,9 +49,7 @@ static bool is_wanted(gp_gen *g, struct search *f, const gp_record *record)
         if (cell.kind == GP_INVALID) {
             return false;
         }
-        gp_spelling room;
-        gp_value text = gp_has_text(cell) ? cell : gp_value_text(cell, &room);
-        int found = gp_regex_find(f->regex, text, 0);
+        int found = cell.kind == GP_JSON ? find_in_nested(g, f, cell) : find_in_scalar(f, cell);
         if (found > 0) {
             return !f->invert;
         }
@@ -58,7 +80,8 @@ static bool setup(gp_gen *g, void *frame)
 {
     struct search *f = frame;
     f->regex = gp_regex_new(g);
-    if (!f->regex || !gp_keep_columns(g, &f->columns, f->words)) {
+    if (!f->regex || !gp_keep_arena(g, &f->unescaped) ||
+        !gp_keep_columns(g, &f->columns, f->words)) {
         return false;
     }
     return gp_regex_set(f->regex, gp_string(f->pattern), f->ignore_case) ||
@@ -74,7 +97,7 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
 static const gp_option options[] = {
     {
         .name = "REGEX",
-        .help = "Tried on each cell by itself. An array or an object is searched as JSON text.",
+        .help = "Tried on each cell by itself, and on each value inside an array or an object.",
         .required = true,
         .offset = offsetof(struct search, pattern),
     },
