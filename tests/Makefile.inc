@@ -49,7 +49,12 @@ endif
 check-cases: genpipe$(EXEEXT)
 	$(srcdir)/%D%/run-cases genpipe$(EXEEXT) $(srcdir)/%D%/cases/*.txt
 
-check-local: check-units check-cases
-.PHONY: check-units check-cases
+# The manual's console blocks run among the sample data.
+check-docs: genpipe$(EXEEXT)
+	CASE_FILES=$(srcdir)/examples/data $(srcdir)/%D%/run-cases genpipe$(EXEEXT) \
+		$(srcdir)/README.md $(srcdir)/docs/*.md
+
+check-local: check-units check-cases check-docs
+.PHONY: check-units check-cases check-docs
 
 EXTRA_DIST += %D%/cases %D%/install.sh %D%/run-cases
