@@ -81,6 +81,8 @@ core_sources += \
 	%D%/pipeline/branch.h \
 	%D%/pipeline/build.c \
 	%D%/pipeline/connect.c \
+	%D%/pipeline/errand.c \
+	%D%/pipeline/errand.h \
 	%D%/pipeline/explain.c \
 	%D%/pipeline/frame.h \
 	%D%/pipeline/input.c \
@@ -135,6 +137,7 @@ core_sources += \
 	%D%/spill/entry.h \
 	%D%/spill/file.c \
 	%D%/spill/file.h \
+	%D%/spill/load.h \
 	%D%/spill/merge.c \
 	%D%/spill/merge.h \
 	%D%/spill/radix.c \

@@ -1,6 +1,16 @@
 """The races of `make bench-speed`. Each module has a list of them, called RACES."""
 
-from races import codecs, csv_files, footprint, generators, json, search, whole_stream, writing
+from races import (
+    budget,
+    codecs,
+    csv_files,
+    footprint,
+    generators,
+    json,
+    search,
+    whole_stream,
+    writing,
+)
 
 ALL_RACES = [
     *csv_files.RACES,
@@ -9,6 +19,7 @@ ALL_RACES = [
     *codecs.RACES,
     *search.RACES,
     *whole_stream.RACES,
+    *budget.RACES,
     *footprint.RACES,
     *generators.RACES,
 ]

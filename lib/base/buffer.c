@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #define SMALLEST 64
 #define LARGE (2 * GP_MIB)
@@ -10,6 +11,35 @@
 static size_t next_capacity(size_t capacity)
 {
     return capacity < LARGE ? gp_max(2 * capacity, SMALLEST) : capacity + capacity / 8;
+}
+
+/* What the budget gets back must leave the process, and malloc may keep it. */
+static bool is_mapped(const gp_buffer *buffer, size_t capacity)
+{
+    return buffer->budget && capacity > GP_MIB;
+}
+
+/* The buffer's bytes in memory of that capacity, or NULL. */
+static char *reallocate(const gp_buffer *buffer, size_t capacity)
+{
+    const size_t size = capacity + GP_PADDING;
+    const size_t old_size = buffer->capacity + GP_PADDING;
+    if (!is_mapped(buffer, capacity)) {
+        return realloc(buffer->data, size);
+    }
+    if (is_mapped(buffer, buffer->capacity)) {
+        char *moved = mremap(buffer->data, old_size, size, MREMAP_MAYMOVE);
+        return moved == MAP_FAILED ? NULL : moved;
+    }
+    char *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) {
+        return NULL;
+    }
+    if (buffer->data) {
+        memcpy(mapped, buffer->data, old_size);
+        free(buffer->data);
+    }
+    return mapped;
 }
 
 bool gp_buffer_grow(gp_buffer *buffer, size_t more)
@@ -22,7 +52,7 @@ bool gp_buffer_grow(gp_buffer *buffer, size_t more)
     if (!gp_budget_take(buffer->budget, growth)) {
         return false;
     }
-    char *data = realloc(buffer->data, capacity + GP_PADDING);
+    char *data = reallocate(buffer, capacity);
     if (!data) {
         gp_budget_return(buffer->budget, growth);
         return false;
@@ -66,6 +96,10 @@ void gp_buffer_clear(gp_buffer *buffer)
 void gp_buffer_free(gp_buffer *buffer)
 {
     gp_budget_return(buffer->budget, buffer->capacity);
-    free(buffer->data);
+    if (is_mapped(buffer, buffer->capacity)) {
+        munmap(buffer->data, buffer->capacity + GP_PADDING);
+    } else {
+        free(buffer->data);
+    }
     *buffer = (gp_buffer){.budget = buffer->budget};
 }

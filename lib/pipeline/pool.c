@@ -12,11 +12,11 @@ void gp_pool_init(gp_pool *pool)
     };
 }
 
-/* Called with the lock. */
-static gp_job *take_job(gp_pool *pool, bool may_feed)
+/* Called with the lock. One that is not `for_any` takes a short job, or the one that it awaits. */
+static gp_job *take_job(gp_pool *pool, bool for_any, const gp_job *awaited)
 {
     gp_job **link = &pool->queue;
-    while (*link && (*link)->feeds && !may_feed) {
+    while (*link && !for_any && (*link)->kind != GP_JOB_SHORT && *link != awaited) {
         link = &(*link)->next;
     }
     gp_job *job = *link;
@@ -39,7 +39,7 @@ static void *work(void *context)
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
         unsigned epoch = gp_event_epoch(&pool->work);
-        gp_job *job = take_job(pool, true);
+        gp_job *job = take_job(pool, true, NULL);
         pool->idle += !job;
         pthread_mutex_unlock(&pool->lock);
         if (job) {
@@ -74,15 +74,16 @@ void gp_pool_submit(gp_pool *pool, gp_job *job)
 {
     atomic_store(&job->busy, true);
     pthread_mutex_lock(&pool->lock);
+    const bool goes_first = job->kind != GP_JOB_SHORT;
     size_t waiting = 0;
     gp_job **link = &pool->queue;
-    for (; *link && !job->feeds; link = &(*link)->next) {
+    for (; *link && !goes_first; link = &(*link)->next) {
         waiting++;
     }
     job->next = *link;
     *link = job;
     /* The first job in the queue is left for whoever will wait for it. */
-    if (waiting + job->feeds > pool->idle && pool->workers < pool->most_workers) {
+    if (waiting + goes_first > pool->idle && pool->workers < pool->most_workers) {
         start_worker(pool);
     }
     pthread_mutex_unlock(&pool->lock);
@@ -98,7 +99,8 @@ bool gp_pool_has_workers(gp_pool *pool)
     return has_workers;
 }
 
-void gp_pool_wait_until(gp_pool *pool, bool (*condition)(void *context), void *context)
+static void work_until(gp_pool *pool, bool (*condition)(void *context), void *context,
+                       const gp_job *awaited)
 {
     for (;;) {
         unsigned epoch = gp_event_epoch(&pool->progress);
@@ -106,9 +108,9 @@ void gp_pool_wait_until(gp_pool *pool, bool (*condition)(void *context), void *c
             return;
         }
         pthread_mutex_lock(&pool->lock);
-        gp_job *job = take_job(pool, false);
+        gp_job *job = take_job(pool, false, awaited);
         if (!job && pool->workers == 0) {
-            job = take_job(pool, true);
+            job = take_job(pool, true, NULL);
         }
         pthread_mutex_unlock(&pool->lock);
         if (job) {
@@ -119,6 +121,11 @@ void gp_pool_wait_until(gp_pool *pool, bool (*condition)(void *context), void *c
     }
 }
 
+void gp_pool_wait_until(gp_pool *pool, bool (*condition)(void *context), void *context)
+{
+    work_until(pool, condition, context, NULL);
+}
+
 static bool is_done(void *job)
 {
     return !gp_job_is_busy(job);
@@ -126,7 +133,7 @@ static bool is_done(void *job)
 
 void gp_pool_wait(gp_pool *pool, gp_job *job)
 {
-    gp_pool_wait_until(pool, is_done, job);
+    work_until(pool, is_done, job, job);
 }
 
 void gp_pool_destroy(gp_pool *pool)

@@ -8,10 +8,16 @@
 
 #define GP_MAX_THREADS 256
 
+typedef enum gp_job_kind {
+    GP_JOB_SHORT, /* for any thread, in the order of submission */
+    GP_JOB_LONG,  /* it goes first, to a worker or to the thread that waits for it */
+    GP_JOB_FEEDER /* it makes work for the others and may block: it goes first, to a worker */
+} gp_job_kind;
+
 typedef struct gp_job {
     void (*run)(void *context);
     void *context;
-    bool feeds; /* it makes work for the others and may block: it goes first, and to a worker */
+    gp_job_kind kind;
     atomic_bool busy;
     struct gp_job *next;
 } gp_job;
@@ -33,7 +39,7 @@ void gp_pool_init(gp_pool *pool);
 /* Joins the workers. No job may be busy. */
 void gp_pool_destroy(gp_pool *pool);
 
-/* The job is borrowed until it is no longer busy. Jobs start in the order of submission. */
+/* The job is borrowed until it is no longer busy. */
 void gp_pool_submit(gp_pool *pool, gp_job *job);
 
 /* Works, or sleeps, until the condition holds. It is tested whenever a job is submitted or ends. */

@@ -109,9 +109,8 @@ static bool skip(gp_gen *g, gp_place place, const gp_record *record, const gp_er
 {
     struct gp_lane *lane = gp_instance_of(g)->lane;
     gp_buffer own = {0};
-    bool noted = append_notice(lane ? gp_lane_notices(lane) : &own, place, record, error) ||
-                 gp_fail_memory(g);
-    noted = noted && (lane || gp_report_notice(g, own.data));
+    bool noted = append_notice(lane ? gp_lane_notices(lane) : &own, place, record, error);
+    noted = noted ? lane || gp_report_notice(g, own.data) : gp_fail_memory(g);
     gp_buffer_free(&own);
     gp_error_unref(error);
     return noted;

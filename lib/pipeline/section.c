@@ -222,7 +222,7 @@ static bool start(gp_gen *g, struct section *f)
     f->pool = &run->pool;
     f->feeder.run = feed;
     f->feeder.context = f;
-    f->feeder.feeds = true;
+    f->feeder.kind = GP_JOB_FEEDER;
     f->lane_count = alone ? 1 : LANES_A_THREAD * run->threads;
     f->lanes = gp_alloc(g, f->lane_count, sizeof *f->lanes);
     return f->lanes != NULL;

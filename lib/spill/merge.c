@@ -10,8 +10,9 @@ struct cursor {
     const char *entry; /* NULL once it has run out */
     uint64_t prefix;
     bool key_goes_on;
-    gp_sorted_run unread;
+    gp_sorted_run unread; /* of a run on disk */
     gp_buffer buffer;
+    size_t taken; /* of a load */
 };
 
 /* A tournament: each inner node holds the loser of its match, and node 0 the winner of all. */
@@ -20,7 +21,6 @@ struct merge {
     struct cursor *cursors;
     size_t count;
     size_t *tree;
-    size_t next_in_memory;
     uint64_t yielded;
 };
 
@@ -53,25 +53,26 @@ static GP_NOINLINE bool refill(gp_gen *g, const gp_spill_file *file, struct curs
     return true;
 }
 
-GP_HOT_INLINE const char *next_in_memory(struct merge *f)
+GP_HOT_INLINE const char *next_in_load(const gp_load *load, struct cursor *cursor)
 {
-    const gp_merge_input *input = &f->input;
-    if (f->next_in_memory == input->count) {
+    const size_t count = gp_load_count(load);
+    if (cursor->taken == count) {
         return NULL;
     }
-    size_t ahead = gp_min(f->next_in_memory + PREFETCH_AHEAD, input->count - 1);
-    const char *coming = input->entries + gp_ranked_offset(input->index[ahead]);
+    const gp_ranked *index = gp_load_index(load);
+    size_t ahead = gp_min(cursor->taken + PREFETCH_AHEAD, count - 1);
+    const char *coming = load->entries.data + gp_ranked_offset(index[ahead]);
     __builtin_prefetch(coming);
     __builtin_prefetch(coming + 64);
     __builtin_prefetch(coming + 128);
-    return input->entries + gp_ranked_offset(input->index[f->next_in_memory++]);
+    return load->entries.data + gp_ranked_offset(index[cursor->taken++]);
 }
 
 GP_HOT_INLINE bool advance(gp_gen *g, struct merge *f, size_t run)
 {
     struct cursor *cursor = &f->cursors[run];
-    if (run == f->input.run_count) {
-        cursor->entry = next_in_memory(f);
+    if (run >= f->input.run_count) {
+        cursor->entry = next_in_load(f->input.loads[run - f->input.run_count], cursor);
     } else {
         size_t available = 0;
         if (cursor->entry) {
@@ -119,7 +120,7 @@ GP_HOT_INLINE void play(struct merge *f, size_t run)
 
 static bool start(gp_gen *g, struct merge *f)
 {
-    f->count = f->input.run_count + (f->input.count > 0 || f->input.run_count == 0);
+    f->count = f->input.run_count + f->input.load_count;
     f->cursors = gp_alloc(g, f->count, sizeof *f->cursors);
     f->tree = gp_alloc(g, f->count, sizeof *f->tree);
     if (!f->cursors || !f->tree) {
@@ -162,4 +163,49 @@ GP_GENERATOR(merge, struct merge, g, f)
 gp_gen *gp_merge(gp_gen *g, gp_merge_input input)
 {
     return gp_child(g, GP_NEW(merge, .input = input));
+}
+
+struct batches {
+    size_t size;
+    gp_buffer buffers[2];
+    gp_buffer *filling;
+    gp_value entry; /* the next, which is in no batch yet; null at first */
+};
+
+/* Leaves `entry` at the first that does not fit. */
+static bool fill(gp_gen *g, struct batches *f)
+{
+    gp_gen *entries = gp_input(g);
+    f->filling = f->filling == &f->buffers[0] ? &f->buffers[1] : &f->buffers[0];
+    f->filling->length = 0;
+    for (; f->entry.kind != GP_INVALID; f->entry = gp_next_item(entries)) {
+        if (f->filling->length + f->entry.length > f->size) {
+            return true;
+        }
+        if (!gp_buffer_append(f->filling, f->entry.text, f->entry.length)) {
+            return gp_fail_memory(g);
+        }
+    }
+    return gp_ended(entries) || gp_raise_from(g, entries);
+}
+
+GP_GENERATOR(batches, struct batches, g, f)
+{
+    GP_BEGIN(g);
+    GP_REQUIRE(g, gp_keep_buffer(g, &f->buffers[0]) && gp_keep_buffer(g, &f->buffers[1]));
+    do {
+        GP_REQUIRE(g, fill(g, f));
+        if (f->filling->length > 0) {
+            GP_YIELD(g, gp_bytes(f->filling->data, f->filling->length));
+        } else if (f->entry.kind != GP_INVALID) {
+            GP_YIELD(g, f->entry);
+            f->entry = gp_null();
+        }
+    } while (f->entry.kind != GP_INVALID);
+    GP_END(g);
+}
+
+gp_gen *gp_merge_in_batches(gp_gen *g, gp_merge_input input, size_t size)
+{
+    return gp_child(g, gp_own(GP_NEW(batches, .size = size), gp_merge(g, input)));
 }

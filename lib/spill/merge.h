@@ -3,10 +3,12 @@
 #define GP_MERGE_H
 
 #include "lib/spill/file.h"
-#include "lib/spill/radix.h"
+#include "lib/spill/load.h"
 
 /* What each run that is read from disk needs, unless its entries are larger. */
 #define GP_RUN_BUFFER (64 * GP_KIB)
+
+#define GP_LOADS 4
 
 typedef struct gp_sorted_run {
     uint64_t offset;
@@ -18,13 +20,16 @@ typedef struct gp_merge_input {
     const gp_sorted_run *runs;
     size_t run_count;
 
-    /* One more run, the newest, that is still in memory. */
-    const char *entries;
-    const gp_ranked *index;
-    size_t count;
+    /* Newer runs, which are still in memory. */
+    const gp_load *loads[GP_LOADS];
+    size_t load_count;
 } gp_merge_input;
 
 /* Yields the entries in order, the older run first among equals. It borrows all of the input. */
 gp_gen *gp_merge(gp_gen *g, gp_merge_input input);
+
+/* The same, in batches of about `size` bytes. A batch lasts for one more pull than is usual, unless
+ * it is a single entry that is larger than that. */
+gp_gen *gp_merge_in_batches(gp_gen *g, gp_merge_input input, size_t size);
 
 #endif

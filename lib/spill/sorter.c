@@ -1,15 +1,29 @@
 #include "lib/spill/sorter.h"
 
 #include "lib/record/packed.h"
-#include "lib/spill/merge.h"
 
-#define WRITE_SIZE (128 * GP_KIB)
+#define LARGEST_BATCH (512 * GP_KIB)
+
+static void free_load(gp_load *load)
+{
+    gp_buffer_free(&load->entries);
+    gp_buffer_free(&load->index);
+}
+
+static void free_loads(gp_sorter *sorter)
+{
+    for (size_t i = 0; i < GP_LOADS; i++) {
+        free_load(&sorter->loads[i]);
+    }
+    gp_buffer_free(&sorter->spare);
+    sorter->loads_held = 0;
+}
 
 static void empty(void *resource)
 {
     gp_sorter *sorter = resource;
-    gp_buffer_free(&sorter->entries);
-    gp_buffer_free(&sorter->index);
+    gp_drop_errand(&sorter->errand);
+    free_loads(sorter);
     gp_buffer_free(&sorter->runs);
     gp_spill_close(&sorter->file);
 }
@@ -17,14 +31,31 @@ static void empty(void *resource)
 bool gp_keep_sorter(gp_gen *g, gp_sorter *sorter, size_t allowance)
 {
     sorter->allowance = allowance;
-    sorter->entries.budget = gp_budget_of(g);
-    sorter->index.budget = gp_budget_of(g);
+    sorter->filling = sorter->loads;
+    sorter->spare.budget = gp_budget_of(g);
+    for (size_t i = 0; i < GP_LOADS; i++) {
+        sorter->loads[i].entries.budget = gp_budget_of(g);
+        sorter->loads[i].index.budget = gp_budget_of(g);
+    }
     return gp_defer(g, empty, sorter);
 }
 
-static size_t count_in_memory(const gp_sorter *sorter)
+static size_t batch_size(const gp_sorter *sorter)
 {
-    return sorter->index.length / sizeof(gp_ranked);
+    return gp_min(sorter->allowance / 64, LARGEST_BATCH);
+}
+
+/* The spare index may take as much as a load, and each buffer may have grown by an eighth more. */
+static size_t load_limit(const gp_sorter *sorter)
+{
+    return sorter->allowance / (GP_LOADS + 1) / 9 * 8;
+}
+
+/* The load that was being filled so many turns ago. */
+static gp_load *earlier_load(gp_sorter *sorter, size_t turns)
+{
+    size_t newest = (size_t)(sorter->filling - sorter->loads);
+    return &sorter->loads[(newest + GP_LOADS - turns) % GP_LOADS];
 }
 
 static gp_sorted_run *runs_of(const gp_sorter *sorter)
@@ -37,95 +68,121 @@ static size_t run_count(const gp_sorter *sorter)
     return sorter->runs.length / sizeof(gp_sorted_run);
 }
 
-/* Sorts what is in memory, and describes it as the input of a merge. */
-static bool sort_memory(gp_gen *g, gp_sorter *sorter, gp_merge_input *input)
+static bool sort_load(gp_gen *g, gp_sorter *sorter, gp_load *load)
 {
-    if (!gp_buffer_reserve(&sorter->index, sorter->index.length)) {
+    if (!gp_buffer_reserve(&sorter->spare, load->index.length)) {
         return gp_fail_memory(g);
     }
-    gp_ranked *index = (gp_ranked *)(void *)sorter->index.data;
-    size_t count = count_in_memory(sorter);
-    gp_radix_sort(sorter->entries.data, index, index + count, count);
-    *input = (gp_merge_input){
-        .file = &sorter->file,
-        .entries = sorter->entries.data,
-        .index = index,
-        .count = count,
-    };
+    gp_radix_sort(load->entries.data, gp_load_index(load), (gp_ranked *)(void *)sorter->spare.data,
+                  gp_load_count(load));
     return true;
-}
-
-static bool write_entries(gp_gen *g, gp_spill_file *file, gp_gen *entries, gp_buffer *held)
-{
-    GP_FOR_EACH(entry, entries) {
-        if (held->length + entry.length > WRITE_SIZE) {
-            if (!gp_spill_append(g, file, held->data, held->length)) {
-                return false;
-            }
-            held->length = 0;
-        }
-        bool written = entry.length > WRITE_SIZE
-                           ? gp_spill_append(g, file, entry.text, entry.length)
-                           : gp_buffer_append(held, entry.text, entry.length) || gp_fail_memory(g);
-        if (!written) {
-            return false;
-        }
-    }
-    return gp_ended(entries) ? gp_spill_append(g, file, held->data, held->length)
-                             : gp_raise_from(g, entries);
 }
 
 /* Merges the input into one run, at the end of the file. */
 static bool write_run(gp_gen *g, gp_sorter *sorter, gp_merge_input input, gp_sorted_run *run)
 {
     uint64_t start = sorter->file.size;
-    gp_buffer held = {0};
-    gp_gen *entries = gp_merge(g, input);
-    bool written = write_entries(g, &sorter->file, entries, &held);
-    gp_unref(entries);
-    gp_buffer_free(&held);
+    gp_gen *batches = gp_merge_in_batches(g, input, batch_size(sorter));
+    gp_value batch;
+    while (gp_next_entry(g, batches, &batch) && batch.kind != GP_INVALID &&
+           gp_spill_append(g, &sorter->file, batch.text, batch.length)) {
+    }
+    gp_unref(batches);
     *run = (gp_sorted_run){start, sorter->file.size - start};
-    return written;
+    return gp_live(g);
 }
 
-static bool spill(gp_gen *g, gp_sorter *sorter)
+static bool add_run(gp_gen *g, gp_sorter *sorter, gp_merge_input input)
 {
-    gp_merge_input input = {0};
     gp_sorted_run run;
-    if (!sort_memory(g, sorter, &input) || !write_run(g, sorter, input, &run)) {
+    return write_run(g, sorter, input, &run) &&
+           (gp_buffer_append(&sorter->runs, &run, sizeof run) || gp_fail_memory(g));
+}
+
+struct chore {
+    gp_sorter *sorter;
+    gp_load *to_sort;
+    const gp_load *to_write; /* or NULL */
+};
+
+GP_GENERATOR(chore, struct chore, g, f)
+{
+    GP_BEGIN(g);
+    GP_REQUIRE(g, sort_load(g, f->sorter, f->to_sort));
+    if (f->to_write) {
+        gp_merge_input oldest = {.loads = {f->to_write}, .load_count = 1};
+        GP_REQUIRE(g, add_run(g, f->sorter, oldest));
+    }
+    GP_END(g);
+}
+
+static bool turn_to_next_load(gp_gen *g, gp_sorter *sorter)
+{
+    if (!gp_await_errand(g, &sorter->errand)) {
         return false;
     }
-    sorter->entries.length = 0;
-    sorter->index.length = 0;
-    return gp_buffer_append(&sorter->runs, &run, sizeof run) || gp_fail_memory(g);
+    struct chore chore = {.sorter = sorter, .to_sort = sorter->filling};
+    sorter->filling = earlier_load(sorter, GP_LOADS - 1);
+    sorter->filling->entries.length = 0;
+    sorter->filling->index.length = 0;
+    if (++sorter->loads_held == GP_LOADS - 1) {
+        chore.to_write = earlier_load(sorter, sorter->loads_held--);
+    }
+    gp_send_errand(g, &sorter->errand, gp_child(g, gp_new(&chore_generator, &chore)));
+    return true;
 }
 
-/* What it would hold with one more entry: the index needs as much again to be sorted, and each
- * buffer keeps what it once took. */
-static size_t memory_with(const gp_sorter *sorter, size_t size)
+/* Has all that is in memory sorted, and describes it as the input of a merge. */
+static bool sort_memory(gp_gen *g, gp_sorter *sorter, gp_merge_input *input)
 {
-    size_t index = 2 * (sorter->index.length + sizeof(gp_ranked));
-    return gp_max(sorter->entries.length + size, sorter->entries.capacity * 8 / 9) +
-           gp_max(index, sorter->index.capacity * 8 / 9);
+    *input = (gp_merge_input){.file = &sorter->file, .load_count = sorter->loads_held + 1};
+    for (size_t i = 0; i < input->load_count; i++) {
+        input->loads[i] = earlier_load(sorter, sorter->loads_held - i);
+    }
+    return gp_await_errand(g, &sorter->errand) && sort_load(g, sorter, sorter->filling);
 }
 
-/* Buffers grow by an eighth, so that much of the allowance is kept free. */
+/* Takes what sort_memory has described. */
+static bool spill_memory(gp_gen *g, gp_sorter *sorter, gp_merge_input *input)
+{
+    bool has_entries = sorter->loads_held > 0 || gp_load_count(sorter->filling) > 0;
+    if (has_entries && !add_run(g, sorter, *input)) {
+        return false;
+    }
+    free_loads(sorter);
+    input->load_count = 0;
+    return true;
+}
+
+/* Each buffer keeps what it once took. */
+static size_t memory_with(const gp_load *load, size_t size)
+{
+    return gp_max(load->entries.length + size, load->entries.capacity / 9 * 8) +
+           gp_max(load->index.length + sizeof(gp_ranked), load->index.capacity / 9 * 8);
+}
+
 static bool fits(const gp_sorter *sorter, size_t size)
 {
-    return memory_with(sorter, size) <= sorter->allowance / 9 * 8 &&
-           count_in_memory(sorter) < UINT32_MAX;
+    return memory_with(sorter->filling, size) <= load_limit(sorter) &&
+           gp_load_count(sorter->filling) < UINT32_MAX;
 }
 
 static GP_NOINLINE bool make_room(gp_gen *g, gp_sorter *sorter, size_t size)
 {
-    size_t used = sorter->entries.length + 2 * sorter->index.length;
-    if (used > 0 && !spill(g, sorter)) {
+    const size_t limit = load_limit(sorter);
+    gp_load *load = sorter->filling;
+    /* An entry that is larger than a load has the memory to itself. */
+    if (size > limit || load->entries.length > limit) {
+        gp_merge_input all;
+        return sort_memory(g, sorter, &all) && spill_memory(g, sorter, &all);
+    }
+    /* Entries of another size than before need the load's memory shared out anew. */
+    bool was_misshapen = load->entries.length + load->index.length + size < limit / 2;
+    if (gp_load_count(load) > 0 && !turn_to_next_load(g, sorter)) {
         return false;
     }
-    /* Entries of another size than before need the memory shared out anew. */
-    if (!fits(sorter, size) || used < sorter->allowance / 2) {
-        gp_buffer_free(&sorter->entries);
-        gp_buffer_free(&sorter->index);
+    if (was_misshapen || !fits(sorter, size)) {
+        free_load(sorter->filling);
     }
     return true;
 }
@@ -136,22 +193,24 @@ GP_HOT_INLINE char *reserve(gp_gen *g, gp_sorter *sorter, size_t size)
     if (GP_UNLIKELY(!fits(sorter, size)) && !make_room(g, sorter, size)) {
         return NULL;
     }
-    if (size > UINT32_MAX || !gp_buffer_reserve(&sorter->entries, size) ||
-        !gp_buffer_reserve(&sorter->index, sizeof(gp_ranked))) {
+    gp_load *load = sorter->filling;
+    if (size > UINT32_MAX || !gp_buffer_reserve(&load->entries, size) ||
+        !gp_buffer_reserve(&load->index, sizeof(gp_ranked))) {
         gp_fail_memory(g);
         return NULL;
     }
-    return gp_buffer_end(&sorter->entries);
+    return gp_buffer_end(&load->entries);
 }
 
 /* `copy` is the entry, wherever that is; ranking the original spares a wait for the stores. */
 GP_HOT_INLINE void commit(gp_sorter *sorter, const char *copy)
 {
+    gp_load *load = sorter->filling;
     gp_ranked rank = gp_rank(copy, 0, 0);
-    rank.place += 2 * sorter->entries.length;
-    memcpy(gp_buffer_end(&sorter->index), &rank, sizeof rank);
-    sorter->index.length += sizeof rank;
-    sorter->entries.length += gp_entry_size(copy);
+    rank.place += 2 * load->entries.length;
+    memcpy(gp_buffer_end(&load->index), &rank, sizeof rank);
+    load->index.length += sizeof rank;
+    load->entries.length += gp_entry_size(copy);
     sorter->largest_entry = gp_max(sorter->largest_entry, gp_entry_size(copy));
 }
 
@@ -194,16 +253,16 @@ static size_t memory_a_run(const gp_sorter *sorter)
 /* Merges neighbours, which keeps equal keys in order, until all the runs can be read at once. */
 static bool reduce_runs(gp_gen *g, gp_sorter *sorter)
 {
-    const size_t most = gp_max(sorter->allowance / memory_a_run(sorter), 2);
+    const size_t most =
+        gp_max((sorter->allowance - 4 * batch_size(sorter)) / memory_a_run(sorter), 2);
     gp_sorted_run *runs = runs_of(sorter);
     for (size_t first = 0; run_count(sorter) > most; first++) {
         first = first + 1 < run_count(sorter) ? first : 0;
         size_t after = run_count(sorter) - first;
         size_t count = gp_min(gp_min(most, after), run_count(sorter) - most + 1);
         gp_sorted_run merged;
-        if (!write_run(g, sorter,
-                       (gp_merge_input){&sorter->file, runs + first, count, NULL, NULL, 0},
-                       &merged)) {
+        gp_merge_input input = {.file = &sorter->file, .runs = runs + first, .run_count = count};
+        if (!write_run(g, sorter, input, &merged)) {
             return false;
         }
         for (size_t i = first; i < first + count; i++) {
@@ -216,24 +275,67 @@ static bool reduce_runs(gp_gen *g, gp_sorter *sorter)
     return true;
 }
 
-/* The newest entries stay in memory if the other runs can be read beside them. */
+/* The newest entries stay in memory if the runs can be read beside them. */
+static bool prepare_merge(gp_gen *g, gp_sorter *sorter, gp_merge_input *input)
+{
+    if (!sort_memory(g, sorter, input)) {
+        return false;
+    }
+    gp_buffer_free(&sorter->spare);
+    size_t needed = run_count(sorter) * memory_a_run(sorter) + 4 * batch_size(sorter);
+    for (size_t turns = 0; turns < GP_LOADS; turns++) {
+        gp_load *load = earlier_load(sorter, turns);
+        if (turns > sorter->loads_held) {
+            free_load(load);
+        }
+        needed += load->entries.capacity + load->index.capacity;
+    }
+    if (run_count(sorter) > 0 && needed > sorter->allowance &&
+        !(spill_memory(g, sorter, input) && reduce_runs(g, sorter))) {
+        return false;
+    }
+    input->runs = runs_of(sorter);
+    input->run_count = run_count(sorter);
+    return true;
+}
+
+struct merged_ahead {
+    gp_errand errand;
+    const char *at;
+    const char *end;
+};
+
+/* Yields the entries of one batch while an errand merges the next. */
+GP_GENERATOR(merged_ahead, struct merged_ahead, g, f)
+{
+    GP_BEGIN(g);
+    gp_send_errand(g, &f->errand, gp_ref(gp_input(g)));
+    while (gp_await_errand(g, &f->errand) && f->errand.item.kind != GP_INVALID) {
+        f->at = f->errand.item.text;
+        f->end = f->at + f->errand.item.length;
+        gp_send_errand(g, &f->errand, gp_ref(gp_input(g)));
+        for (; f->at < f->end; f->at += gp_entry_size(f->at)) {
+            GP_YIELD(g, gp_bytes(f->at, gp_entry_size(f->at)));
+        }
+    }
+    GP_FINALLY(g);
+    gp_drop_errand(&f->errand);
+    GP_END(g);
+}
+
 static gp_gen *merge_all(gp_gen *g, gp_sorter *sorter)
 {
-    size_t needed = memory_with(sorter, 0) + run_count(sorter) * memory_a_run(sorter);
-    if (run_count(sorter) > 0 && needed > sorter->allowance) {
-        if (sorter->index.length > 0 && !spill(g, sorter)) {
-            return NULL;
-        }
-        gp_buffer_free(&sorter->entries);
-        gp_buffer_free(&sorter->index);
-    }
-    gp_merge_input input = {0};
-    if (!reduce_runs(g, sorter) || !sort_memory(g, sorter, &input)) {
+    gp_merge_input input;
+    if (!prepare_merge(g, sorter, &input)) {
         return NULL;
     }
-    input.runs = runs_of(sorter);
-    input.run_count = run_count(sorter);
-    return gp_merge(g, input);
+    bool is_little = input.run_count == 0 && sorter->loads_held == 0 &&
+                     sorter->filling->entries.length < 8 * LARGEST_BATCH;
+    if (gp_run_of(g)->threads == 1 || is_little || sorter->largest_entry > batch_size(sorter)) {
+        return gp_merge(g, input);
+    }
+    gp_gen *batches = gp_merge_in_batches(g, input, batch_size(sorter));
+    return gp_child(g, gp_own(gp_new(&merged_ahead_generator, NULL), batches));
 }
 
 GP_GENERATOR(sorted, gp_sorter *, g, sorter)

@@ -5,16 +5,23 @@
 #define GP_SORTER_H
 
 #include "lib/genpipe/record.h"
-#include "lib/spill/entry.h"
-#include "lib/spill/file.h"
+#include "lib/pipeline/errand.h"
+#include "lib/spill/merge.h"
 
+/* The loads are filled in turn. Meanwhile an errand sorts the one before and, if no empty one is
+ * left, writes the oldest to the file. */
 typedef struct gp_sorter {
     size_t allowance;
-    gp_buffer entries;
-    gp_buffer index; /* of gp_ranked */
+    gp_load loads[GP_LOADS];
+    gp_load *filling;
+    size_t loads_held; /* before that one: sorted, and not on their way to the file */
+    size_t largest_entry;
+
+    /* These belong to the errand while it is out. */
+    gp_errand errand;
+    gp_buffer spare; /* for sorting an index */
     gp_spill_file file;
     gp_buffer runs; /* of gp_sorted_run, oldest first */
-    size_t largest_entry;
 } gp_sorter;
 
 /* Prepares a zeroed sorter, to be released when g ends. It holds about `allowance` bytes at most,

@@ -139,8 +139,10 @@ static bool gather_row(gp_gen *g, struct pivot *f, gp_gen *entries, gp_value *en
 static bool gather_rows(gp_gen *g, struct pivot *f)
 {
     f->schema = gp_schema_of_listing(f->listing.data, f->listing.length, false);
-    f->values =
-        f->schema || gp_fail_memory(g) ? gp_alloc(g, f->schema->width, sizeof *f->values) : NULL;
+    if (!f->schema) {
+        return gp_fail_memory(g);
+    }
+    f->values = gp_alloc(g, f->schema->width, sizeof *f->values);
     gp_gen *entries = gp_sorted(g, &f->cells);
     gp_value entry = gp_invalid();
     bool going = f->values && gp_next_entry(g, entries, &entry);

@@ -42,11 +42,16 @@ static bool append_packed(gp_buffer *out, const char *entry)
            gp_buffer_append(out, gp_packed_in(entry), gp_packed_size(gp_packed_in(entry)));
 }
 
-static bool add_pair(gp_gen *g, struct by_sorting *f, const char *left, const char *right)
+static uint64_t number_of(const char *entry)
+{
+    return gp_read_sequence(gp_entry_payload(entry).text);
+}
+
+static bool add_pair(gp_gen *g, struct by_sorting *f, uint64_t number, const char *left,
+                     const char *right)
 {
     char order[sizeof(uint64_t)];
-    gp_write_sequence(order, gp_read_sequence(gp_entry_payload(left ? left : right).text) |
-                                 (left ? 0 : RIGHT_ONLY));
+    gp_write_sequence(order, number);
     gp_buffer_clear(&f->entry);
     return ((append_packed(&f->entry, left) && append_packed(&f->entry, right)) ||
             gp_fail_memory(g)) &&
@@ -63,10 +68,12 @@ static bool has_key_in_hand(const struct by_sorting *f, gp_value entry)
 static bool pair_with_partners(gp_gen *g, struct by_sorting *f)
 {
     if (gp_only_filters(f->joining->kind)) {
-        return f->joining->kind == GP_JOIN_ANTI || add_pair(g, f, f->left.text, NULL);
+        return f->joining->kind == GP_JOIN_ANTI ||
+               add_pair(g, f, number_of(f->left.text), f->left.text, NULL);
     }
     gp_gen *partners = gp_spool_replay(g, &f->partners);
-    while (gp_pull(g, partners) && add_pair(g, f, f->left.text, gp_current(partners).text)) {
+    while (gp_pull(g, partners) &&
+           add_pair(g, f, number_of(f->left.text), f->left.text, gp_current(partners).text)) {
     }
     gp_unref(partners);
     return gp_live(g);
@@ -98,10 +105,12 @@ static bool step(gp_gen *g, struct by_sorting *f)
         }
     }
     if (order <= 0) {
-        return (!gp_keeps_unmatched_left(f->joining->kind) || add_pair(g, f, f->left.text, NULL)) &&
+        return (!gp_keeps_unmatched_left(f->joining->kind) ||
+                add_pair(g, f, number_of(f->left.text), f->left.text, NULL)) &&
                gp_next_entry(g, f->left_entries, &f->left);
     }
-    return (f->joining->kind != GP_JOIN_FULL || add_pair(g, f, NULL, f->right.text)) &&
+    return (f->joining->kind != GP_JOIN_FULL ||
+            add_pair(g, f, number_of(f->right.text) | RIGHT_ONLY, NULL, f->right.text)) &&
            gp_next_entry(g, f->right_entries, &f->right);
 }
 
