@@ -21,28 +21,27 @@ gp_sample gp_sample_slowly(gp_program *program, const gp_node *node, gp_value ce
 bool gp_keep_cell(gp_kept_cell *kept, gp_value cell, gp_buffer *texts)
 {
     if (!gp_has_text(cell)) {
-        *kept = (gp_kept_cell){cell, 0};
+        kept->value = cell;
         return true;
     }
-    uint64_t offset = (uint64_t)kept->value.integer;
     if (cell.length >= kept->room) {
         size_t room = gp_max(cell.length + 1, 2 * kept->room);
         if (!gp_buffer_reserve(texts, room)) {
             return false;
         }
-        offset = texts->length;
+        kept->offset = texts->length;
         texts->length += room;
         kept->room = room;
     }
-    gp_copy_short(texts->data + offset, cell.text, cell.length);
-    kept->value = gp_value_of(cell.kind, cell.length, (int64_t)offset);
+    gp_copy_short(texts->data + kept->offset, cell.text, cell.length);
+    kept->value = cell;
     return true;
 }
 
 gp_value gp_cell_kept(const gp_kept_cell *kept, const gp_buffer *texts)
 {
     gp_value cell = kept->value;
-    return gp_has_text(cell) ? gp_span(cell.kind, texts->data + cell.integer, cell.length) : cell;
+    return gp_has_text(cell) ? gp_span(cell.kind, texts->data + kept->offset, cell.length) : cell;
 }
 
 static gp_value finish_cell(void *state, gp_buffer *texts, gp_spelling *room)

@@ -19,8 +19,9 @@ typedef enum gp_sample_use {
 
 /* A cell within a state. Its text lies in a buffer that many states share. */
 typedef struct gp_kept_cell {
-    gp_value value; /* with an offset in place of the pointer to its text */
-    uint64_t room;  /* how many bytes it has there */
+    gp_value value;  /* its pointer means nothing */
+    uint64_t offset; /* of its room, which it keeps through values that have no text */
+    uint64_t room;
 } gp_kept_cell;
 
 bool gp_keep_cell(gp_kept_cell *kept, gp_value cell, gp_buffer *texts);
