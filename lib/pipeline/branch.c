@@ -50,9 +50,11 @@ bool gp_keep_branch(gp_gen *g, gp_branch *branch, const char *path)
 
 bool gp_branch_open(gp_gen *g, gp_branch *branch, gp_output *output, const gp_schema *schema)
 {
+    const size_t promised = gp_run_of(g)->promised;
     if (!output || !plan(g, branch)) {
         return false;
     }
+    gp_run_of(g)->promised = promised; /* the first plan has asked for the encoder's memory */
     gp_gen *batches = gp_child(g, gp_new(&pushed_generator, &branch));
     gp_gen *records = batches ? gp_unpacking(batches, schema) : NULL;
     branch->output = output;

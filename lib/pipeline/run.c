@@ -168,7 +168,8 @@ size_t gp_allowance(gp_gen *g)
 {
     gp_run_state *run = gp_run_of(g);
     if (run->allowance == 0) {
-        size_t others = atomic_load(&run->budget.used) + run->threads * BUFFERS_A_THREAD;
+        size_t others =
+            atomic_load(&run->budget.used) + run->promised + run->threads * BUFFERS_A_THREAD;
         size_t left = run->budget.limit - gp_min(others, run->budget.limit);
         run->allowance = gp_max(left / gp_max(run->shares, 1), LEAST_ALLOWANCE);
     }

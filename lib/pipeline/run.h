@@ -36,6 +36,7 @@ typedef struct gp_run_state {
     bool skips;
     gp_budget budget;
     size_t shares; /* of the budget: one for each stage that holds more than a record */
+    size_t promised; /* to encoders, which take their memory only once output starts */
     size_t allowance;
     unsigned char hash_secret[192];
     gp_pool pool;

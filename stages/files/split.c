@@ -125,7 +125,7 @@ GP_GENERATOR(split, struct split, g, f)
             GP_REQUIRE(g, write_by_count(g, f, entries));
         }
     } else {
-        /* The other half is for the names and the codec. */
+        /* The other half is for the names. */
         GP_REQUIRE(g, gp_keep_sorter(g, &f->sorter, gp_allowance(g) / 2));
         GP_EACH(g, entries, gp_input(g)) {
             GP_REQUIRE(g, gp_sorter_add_entries(g, &f->sorter, entries));
