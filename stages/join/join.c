@@ -40,21 +40,29 @@ static bool is_repeated_key(const struct join *f, size_t column)
     return false;
 }
 
+/* A name that both sides have gets _right until neither has it. Each other such name that it passes
+ * on the way needs a free one too, and gets the nearer. */
 static bool add_right_column(struct join *f, const gp_schema *left, const gp_schema *right,
                              size_t column)
 {
+    gp_value name = right->names[column];
+    size_t clashes = gp_schema_find_exact(left, name) != GP_NO_COLUMN;
     f->name.length = 0;
-    bool named = gp_buffer_append(&f->name, right->names[column].text, right->names[column].length);
-    for (bool renamed = false; named; renamed = true) {
-        gp_value name = gp_span(GP_STRING, f->name.data, f->name.length);
-        if (gp_schema_find_exact(left, name) == GP_NO_COLUMN &&
-            !(renamed && gp_schema_find_exact(right, name) != GP_NO_COLUMN)) {
-            gp_overlay_add(&f->overlay, name);
-            return gp_buffer_append(&f->sources, &column, sizeof column);
-        }
-        named = gp_buffer_printf(&f->name, "_right");
+    if (!gp_buffer_append(&f->name, name.text, name.length)) {
+        return false;
     }
-    return false;
+    while (clashes > 0) {
+        if (!gp_buffer_printf(&f->name, "_right")) {
+            return false;
+        }
+        name = gp_span(GP_STRING, f->name.data, f->name.length);
+        bool on_left = gp_schema_find_exact(left, name) != GP_NO_COLUMN;
+        bool on_right = gp_schema_find_exact(right, name) != GP_NO_COLUMN;
+        clashes += on_left && on_right;
+        clashes -= !on_left && !on_right;
+    }
+    gp_overlay_add(&f->overlay, name);
+    return gp_buffer_append(&f->sources, &column, sizeof column);
 }
 
 static bool lay_out(gp_gen *g, struct join *f, const gp_schema *left, const gp_schema *right)
