@@ -44,6 +44,7 @@ typedef struct gp_run_state {
 
     /* What the two ends tell the stages between. */
     const char *input_format;
+    bool stdin_taken;
     gp_file_identity appended; /* the regular file, if any, that is written as the input is read */
 
     gp_sightings sightings;

@@ -7,6 +7,7 @@
 struct read {
     gp_words paths;
     size_t next;
+    bool has_stdin;
     gp_stream *stream;
 };
 
@@ -29,6 +30,13 @@ static bool next_stream(gp_gen *g, struct read *f)
     }
     if (run->rejects && gp_same_file(run->old_rejects, gp_identify_file(path, STDIN_FILENO))) {
         return gp_fail(g, GP_EUSAGE, "%s would be replaced by its own --rejects", name);
+    }
+    if (!path && !f->has_stdin) {
+        if (run->stdin_taken) {
+            return gp_fail(g, GP_EUSAGE, "stdin can be only one of the inputs");
+        }
+        run->stdin_taken = true;
+        f->has_stdin = true;
     }
     gp_stream_unref(f->stream);
     f->stream = gp_file_stream(g, path, path ? -1 : STDIN_FILENO, name, &run->cancel);
