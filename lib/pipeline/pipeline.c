@@ -55,7 +55,9 @@ static gp_gen *make_chain(gp_gen *g, struct pipeline *f)
             return NULL;
         }
     }
-    return gp_plan_connect(&f->plan, input, f->input_schema);
+    gp_gen *chain = gp_plan_connect(&f->plan, input, f->input_schema);
+    gp_run_share_budget(f->run);
+    return chain;
 }
 
 static bool commit(gp_gen *g, gp_run_state *run)

@@ -164,15 +164,20 @@ const gp_error *gp_run_start(gp_run_state *run)
     return check_arguments(settings->arguments);
 }
 
-size_t gp_allowance(gp_gen *g)
+void gp_run_share_budget(gp_run_state *run)
 {
-    gp_run_state *run = gp_run_of(g);
-    if (run->allowance == 0) {
+    if (run->allowance == 0 && run->shares > 0) {
         size_t others =
             atomic_load(&run->budget.used) + run->promised + run->threads * BUFFERS_A_THREAD;
         size_t left = run->budget.limit - gp_min(others, run->budget.limit);
-        run->allowance = gp_max(left / gp_max(run->shares, 1), LEAST_ALLOWANCE);
+        run->allowance = gp_max(left / run->shares, LEAST_ALLOWANCE);
     }
+}
+
+size_t gp_allowance(gp_gen *g)
+{
+    gp_run_state *run = gp_run_of(g);
+    gp_run_share_budget(run);
     return run->allowance;
 }
 

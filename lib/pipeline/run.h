@@ -35,7 +35,7 @@ typedef struct gp_run_state {
     size_t threads;
     bool skips;
     gp_budget budget;
-    size_t shares; /* of the budget: one for each stage that holds more than a record */
+    size_t shares;   /* of the budget: one for each stage that holds more than a record */
     size_t promised; /* to encoders, which take their memory only once output starts */
     size_t allowance;
     unsigned char hash_secret[192];
@@ -101,6 +101,10 @@ void gp_run_hand_over(gp_run_state *run, gp_buffer *bytes, char **data, size_t *
 
 /* A copy of the name that lasts as long as the run, the same for the same text. */
 const char *gp_run_keep_name(gp_run_state *run, const char *name);
+
+/* Fixes the shares, once. It must come before the threads fill their buffers, or those would be
+ * counted twice. */
+void gp_run_share_budget(gp_run_state *run);
 
 /* How many bytes g's stage may hold. All such stages get the same share of what the threads and
  * the codecs leave. Call it from the body, once the input has been opened. */
