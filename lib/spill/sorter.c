@@ -3,6 +3,7 @@
 #include "lib/record/packed.h"
 
 #define LARGEST_BATCH (512 * GP_KIB)
+#define ENTRIES_ON_THE_WAY 32
 
 static void free_load(gp_load *load)
 {
@@ -45,10 +46,12 @@ static size_t batch_size(const gp_sorter *sorter)
     return gp_min(sorter->allowance / 64, LARGEST_BATCH);
 }
 
-/* The spare index may take as much as a load, and each buffer may have grown by an eighth more. */
+/* The spare index may take as much as a load, and each buffer may have grown by an eighth more.
+ * Huge records that are still on their way outgrow what is set aside for the threads. */
 static size_t load_limit(const gp_sorter *sorter)
 {
-    return sorter->allowance / (GP_LOADS + 1) / 9 * 8;
+    size_t on_the_way = gp_min(ENTRIES_ON_THE_WAY * sorter->largest_entry, sorter->allowance / 2);
+    return (sorter->allowance - on_the_way) / (GP_LOADS + 1) / 9 * 8;
 }
 
 /* The load that was being filled so many turns ago. */
