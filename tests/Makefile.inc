@@ -20,6 +20,7 @@ unit_suites = \
 	%D%/unit/packed.c \
 	%D%/unit/round_trip.c \
 	%D%/unit/scanner.c \
+	%D%/unit/stage_functions.c \
 	%D%/unit/tools.c \
 	%D%/unit/utf8.c
 

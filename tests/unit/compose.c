@@ -14,21 +14,6 @@ static gp_gen *parts(void)
     return gp_read_memory(PARTS, strlen(PARTS), "parts.csv");
 }
 
-/* Runs it and frees it. Returns its output, or "error: " and the message. */
-static const char *text_from(gp_gen *input)
-{
-    char *data;
-    size_t size;
-    gp_gen *job = gp_write_memory(input, &data, &size);
-    bool done = gp_run(job) == GP_DONE;
-    ck_assert_int_eq(data != NULL, done);
-    const char *text =
-        done ? printed("%s", data) : printed("error: %s", gp_error_message(gp_error_of(job)));
-    free(data);
-    gp_unref(job);
-    return text;
-}
-
 static void write_many(const char *path, int count)
 {
     gp_gen *job = gp_write(gp_map(gp_range(0, count), "half = n // 2"), path);

@@ -175,3 +175,17 @@ const char *value_of(const char *expression, const char *csv)
     gp_unref(pipeline);
     return value;
 }
+
+const char *text_from(gp_gen *input)
+{
+    char *data;
+    size_t size;
+    gp_gen *job = gp_write_memory(input, &data, &size);
+    bool done = gp_run(job) == GP_DONE;
+    ck_assert_int_eq(data != NULL, done);
+    const char *text =
+        done ? printed("%s", data) : printed("error: %s", gp_error_message(gp_error_of(job)));
+    free(data);
+    gp_unref(job);
+    return text;
+}

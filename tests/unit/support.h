@@ -74,6 +74,9 @@ outcome outcome_of(gp_gen *g);
 /* Runs a pipeline's text as the command would. */
 outcome run_pipeline(const char *text);
 
+/* Runs it and frees it. Returns its output, or "error: " and the message. */
+const char *text_from(gp_gen *input);
+
 /* What a pipeline prints; the test fails if the pipeline does. */
 const char *output_of(const char *text);
 
