@@ -167,7 +167,7 @@ gp_gen *gp_merge(gp_gen *g, gp_merge_input input)
 
 struct batches {
     size_t size;
-    gp_buffer buffers[2];
+    gp_buffer *buffers;
     gp_buffer *filling;
     gp_value entry; /* the next, which is in no batch yet; null at first */
 };
@@ -192,7 +192,6 @@ static bool fill(gp_gen *g, struct batches *f)
 GP_GENERATOR(batches, struct batches, g, f)
 {
     GP_BEGIN(g);
-    GP_REQUIRE(g, gp_keep_buffer(g, &f->buffers[0]) && gp_keep_buffer(g, &f->buffers[1]));
     do {
         GP_REQUIRE(g, fill(g, f));
         if (f->filling->length > 0) {
@@ -205,7 +204,8 @@ GP_GENERATOR(batches, struct batches, g, f)
     GP_END(g);
 }
 
-gp_gen *gp_merge_in_batches(gp_gen *g, gp_merge_input input, size_t size)
+gp_gen *gp_merge_in_batches(gp_gen *g, gp_merge_input input, size_t size, gp_buffer buffers[2])
 {
-    return gp_child(g, gp_own(GP_NEW(batches, .size = size), gp_merge(g, input)));
+    return gp_child(g,
+                    gp_own(GP_NEW(batches, .size = size, .buffers = buffers), gp_merge(g, input)));
 }

@@ -28,8 +28,8 @@ typedef struct gp_merge_input {
 /* Yields the entries in order, the older run first among equals. It borrows all of the input. */
 gp_gen *gp_merge(gp_gen *g, gp_merge_input input);
 
-/* The same, in batches of about `size` bytes. A batch lasts for one more pull than is usual, unless
- * it is a single entry that is larger than that. */
-gp_gen *gp_merge_in_batches(gp_gen *g, gp_merge_input input, size_t size);
+/* The same, in batches of about `size` bytes. They lie in the caller's two buffers in turn, so a
+ * batch outlasts the next pull, even if that ends the merge. An entry that is larger does not. */
+gp_gen *gp_merge_in_batches(gp_gen *g, gp_merge_input input, size_t size, gp_buffer buffers[2]);
 
 #endif

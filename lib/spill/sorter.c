@@ -25,6 +25,8 @@ static void empty(void *resource)
     gp_sorter *sorter = resource;
     gp_drop_errand(&sorter->errand);
     free_loads(sorter);
+    gp_buffer_free(&sorter->batches[0]);
+    gp_buffer_free(&sorter->batches[1]);
     gp_buffer_free(&sorter->runs);
     gp_spill_close(&sorter->file);
 }
@@ -34,6 +36,8 @@ bool gp_keep_sorter(gp_gen *g, gp_sorter *sorter, size_t allowance)
     sorter->allowance = allowance;
     sorter->filling = sorter->loads;
     sorter->spare.budget = gp_budget_of(g);
+    sorter->batches[0].budget = gp_budget_of(g);
+    sorter->batches[1].budget = gp_budget_of(g);
     for (size_t i = 0; i < GP_LOADS; i++) {
         sorter->loads[i].entries.budget = gp_budget_of(g);
         sorter->loads[i].index.budget = gp_budget_of(g);
@@ -85,7 +89,7 @@ static bool sort_load(gp_gen *g, gp_sorter *sorter, gp_load *load)
 static bool write_run(gp_gen *g, gp_sorter *sorter, gp_merge_input input, gp_sorted_run *run)
 {
     uint64_t start = sorter->file.size;
-    gp_gen *batches = gp_merge_in_batches(g, input, batch_size(sorter));
+    gp_gen *batches = gp_merge_in_batches(g, input, batch_size(sorter), sorter->batches);
     gp_value batch;
     while (gp_next_entry(g, batches, &batch) && batch.kind != GP_INVALID &&
            gp_spill_append(g, &sorter->file, batch.text, batch.length)) {
@@ -337,7 +341,7 @@ static gp_gen *merge_all(gp_gen *g, gp_sorter *sorter)
     if (gp_run_of(g)->threads == 1 || is_little || sorter->largest_entry > batch_size(sorter)) {
         return gp_merge(g, input);
     }
-    gp_gen *batches = gp_merge_in_batches(g, input, batch_size(sorter));
+    gp_gen *batches = gp_merge_in_batches(g, input, batch_size(sorter), sorter->batches);
     return gp_child(g, gp_own(gp_new(&merged_ahead_generator, NULL), batches));
 }
 

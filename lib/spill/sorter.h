@@ -19,7 +19,8 @@ typedef struct gp_sorter {
 
     /* These belong to the errand while it is out. */
     gp_errand errand;
-    gp_buffer spare; /* for sorting an index */
+    gp_buffer spare;      /* for sorting an index */
+    gp_buffer batches[2]; /* the last is still being read when the merge that filled it ends */
     gp_spill_file file;
     gp_buffer runs; /* of gp_sorted_run, oldest first */
 } gp_sorter;
