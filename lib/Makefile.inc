@@ -97,6 +97,8 @@ core_sources += \
 	%D%/pipeline/pool.h \
 	%D%/pipeline/reject.c \
 	%D%/pipeline/reject.h \
+	%D%/pipeline/reject_file.c \
+	%D%/pipeline/reject_file.h \
 	%D%/pipeline/run.c \
 	%D%/pipeline/run.h \
 	%D%/pipeline/section.c \

@@ -11,6 +11,7 @@ static void source_unref(gp_source *source)
     if (source && atomic_fetch_sub(&source->references, 1) == 1) {
         gp_stream_unref(source->stream);
         gp_schema_unref(source->schema);
+        gp_schema_unref(source->layout);
         free(source->dialect);
         free(source);
     }
@@ -52,6 +53,7 @@ static void release(void *resource)
     source_unref(blocks->source);
     gp_stream_unref(blocks->reached);
     gp_schema_unref(blocks->schema);
+    gp_schema_unref(blocks->united);
     gp_buffer_free(&blocks->carry);
     gp_buffer_free(&blocks->blanks);
     gp_event_destroy(&blocks->turn_passed);
@@ -84,6 +86,9 @@ static const gp_error *match_schema(gp_blocks *blocks, gp_source *source)
     }
     if (!blocks->schema) {
         return gp_error_no_memory();
+    }
+    if (schema->from_header && blocks->schema->open) {
+        return gp_unite(&blocks->united, source, blocks->context->stage_name);
     }
     if (schema->open == blocks->schema->open && gp_same_names(schema, blocks->schema)) {
         gp_schema_hold(&source->schema, blocks->schema);

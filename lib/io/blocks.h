@@ -45,6 +45,7 @@ typedef struct gp_blocks {
     /* For whoever fills. */
     gp_stream *next_stream; /* borrowed from `streams` */
     gp_source *source;
+    const gp_schema *united; /* in an open stream, the names of all the headers so far */
     bool source_started;
     bool flushed; /* the last block was a stalled one */
     bool ended;
@@ -57,7 +58,8 @@ typedef struct gp_blocks {
     unsigned state; /* at the start of `carry` */
     size_t carry_scanned;
     uint64_t line;
-    gp_buffer blanks; /* runs of empty rows that no record has followed yet */
+    gp_buffer blanks;  /* runs of empty rows that no record has followed yet */
+    bool after_return; /* the last row ended with a CR, whose LF may still come */
     bool broken;
 
     /* For the consumer: where it has got to. */

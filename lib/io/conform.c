@@ -55,23 +55,92 @@ const gp_error *gp_check_conformity(const gp_source *source, const gp_schema *sc
     return error;
 }
 
+static size_t free_place_named(const gp_schema *shape, gp_value name, const size_t *from)
+{
+    size_t place = gp_schema_find_first(shape, name);
+    while (place < shape->width &&
+           (from[place] != GP_NO_COLUMN || !gp_same_text(shape->names[place], name))) {
+        place++;
+    }
+    return place;
+}
+
+/* As match_columns, but exact names choose first, and repeated ones pair off in order. Returns a
+ * flag for each column of `own` that has found a place, for the caller to free; or NULL. */
+static bool *match_to_shape(const gp_schema *own, const gp_schema *shape, size_t *from)
+{
+    bool *placed = calloc(own->width + 1, sizeof *placed);
+    for (size_t i = 0; i < shape->width; i++) {
+        from[i] = GP_NO_COLUMN;
+    }
+    for (int loosely = 0; placed && loosely <= 1; loosely++) {
+        for (size_t column = 0; column < own->width; column++) {
+            if (placed[column]) {
+                continue;
+            }
+            gp_value name = own->names[column];
+            size_t place =
+                loosely ? gp_schema_find_loose(shape, name) : free_place_named(shape, name, from);
+            if (place < shape->width && from[place] == GP_NO_COLUMN) {
+                from[place] = column;
+                placed[column] = true;
+            }
+        }
+    }
+    return placed;
+}
+
+/* The shape's names, then those of `own` that it lacks. NULL if memory ran out. */
+static const gp_schema *widened(const gp_schema *shape, const gp_schema *own, size_t *from)
+{
+    gp_buffer listing = {0};
+    bool *placed = match_to_shape(own, shape, from);
+    bool listed = placed && gp_buffer_append(&listing, shape->listing.text, shape->listing.length);
+    for (size_t column = 0; listed && column < own->width; column++) {
+        listed = placed[column] || gp_list_name(&listing, own->names[column]);
+    }
+    const gp_schema *wider =
+        listed ? gp_new_shape(gp_bytes(listing.data, listing.length), true) : NULL;
+    gp_buffer_free(&listing);
+    free(placed);
+    return wider;
+}
+
+const gp_error *gp_unite(const gp_schema **united, gp_source *source, const char *stage)
+{
+    const gp_schema *own = source->schema;
+    if (!*united || gp_same_names(own, *united)) {
+        gp_schema_hold(united, own);
+        return NULL;
+    }
+    gp_place place = {.file = source->stream->name, .stage = stage};
+    size_t *from = calloc((*united)->width + 1, sizeof *from);
+    const gp_schema *wider = from ? widened(*united, own, from) : NULL;
+    const gp_error *error = wider ? NULL : gp_error_no_memory();
+    if (wider && !source->unites) {
+        error = check_names(own, *united, place, from);
+    } else if (wider && wider->width > GP_MAX_COLUMNS) {
+        error = gp_error_new(GP_EDATA, place, "the files have more than %d different columns",
+                             GP_MAX_COLUMNS);
+    }
+    if (!error) {
+        gp_schema_hold(united, wider);
+        gp_schema_hold(&source->layout, gp_same_names(own, wider) ? NULL : wider);
+    }
+    gp_schema_unref(wider);
+    free(from);
+    return error;
+}
+
 struct conform {
     const gp_schema *schema;
     gp_overlay overlay;
     size_t *from;
 };
 
-static bool lay_out(gp_gen *g, struct conform *f, const gp_record *record)
+static void place_columns(struct conform *f, const gp_schema *own, const gp_schema *schema,
+                          bool same)
 {
-    const gp_schema *own = record->schema;
-    const gp_schema *schema = f->schema->open ? own : f->schema;
-    gp_place place = {gp_record_file(record), gp_record_line(record),
-                      g->context ? g->context->stage_name : NULL};
-    bool same = gp_same_names(own, schema);
-    const gp_error *error = same ? NULL : check_names(own, schema, place, f->from);
-    if (error) {
-        return gp_raise(g, error);
-    }
     gp_overlay_begin(&f->overlay, own);
     for (size_t i = 0; i < schema->width; i++) {
         size_t from = same ? i : f->from[i];
@@ -81,7 +150,45 @@ static bool lay_out(gp_gen *g, struct conform *f, const gp_record *record)
             gp_overlay_keep(&f->overlay, schema->names[i], from);
         }
     }
+}
+
+static bool lay_out_by_shape(gp_gen *g, struct conform *f, const gp_schema *own)
+{
+    bool *placed = match_to_shape(own, f->schema, f->from);
+    if (!placed) {
+        return gp_fail_memory(g);
+    }
+    place_columns(f, own, f->schema, false);
+    for (size_t column = 0; column < own->width; column++) {
+        if (!placed[column]) {
+            gp_overlay_keep(&f->overlay, own->names[column], column);
+        }
+    }
+    free(placed);
+    return gp_overlay_finish(g, &f->overlay, true);
+}
+
+static bool lay_out(gp_gen *g, struct conform *f, const gp_record *record)
+{
+    const gp_schema *own = record->schema;
+    if (f->schema->from_header) {
+        return lay_out_by_shape(g, f, own);
+    }
+    const gp_schema *schema = f->schema->open ? own : f->schema;
+    gp_place place = {gp_record_file(record), gp_record_line(record),
+                      g->context ? g->context->stage_name : NULL};
+    bool same = gp_same_names(own, schema);
+    const gp_error *error = same ? NULL : check_names(own, schema, place, f->from);
+    if (error) {
+        return gp_raise(g, error);
+    }
+    place_columns(f, own, schema, same);
     return gp_overlay_finish(g, &f->overlay, f->schema->open);
+}
+
+static bool conforms(const gp_schema *own, const gp_schema *schema)
+{
+    return own == schema || (own->open && schema->open && !schema->from_header);
 }
 
 GP_GENERATOR(conform, struct conform, g, f)
@@ -95,7 +202,7 @@ GP_GENERATOR(conform, struct conform, g, f)
             GP_FAIL(g, GP_EMISUSE, "%s yielded something other than a record",
                     gp_level_of(gp_input(g)).name);
         }
-        if (item.record->schema == f->schema || (item.record->schema->open && f->schema->open)) {
+        if (conforms(item.record->schema, f->schema)) {
             GP_YIELD(g, item);
             continue;
         }

@@ -170,6 +170,15 @@ static bool identify_folder(gp_output *output)
     return known;
 }
 
+static const gp_error *closed_folder(const gp_output *output, bool exists)
+{
+    return gp_error_new(EACCES, (gp_place){.file = output->name},
+                        "cannot write: no permission to make a file in its folder%s",
+                        exists ? ", which replacing it safely takes (to overwrite it in place: "
+                                 "write to stdout, and redirect that)"
+                               : "");
+}
+
 const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *alarm)
 {
     gp_output_adopt(output, descriptor_named(path), path, alarm);
@@ -187,11 +196,13 @@ const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *al
         return output->descriptor < 0 ? failure(output) : NULL;
     }
     output->target = follow_links(path);
-    bool created = output->target && identify_folder(output) &&
-                   (!exists || access(path, W_OK) == 0) &&
-                   create_temporary(output, exists ? S_IRUSR | S_IWUSR : 0666) &&
-                   (!exists || keep_rights(output->descriptor, &old));
-    return created ? NULL : failure(output);
+    if (!output->target || !identify_folder(output) || (exists && access(path, W_OK) != 0)) {
+        return failure(output);
+    }
+    if (!create_temporary(output, exists ? S_IRUSR | S_IWUSR : 0666)) {
+        return errno == EACCES ? closed_folder(output, exists) : failure(output);
+    }
+    return !exists || keep_rights(output->descriptor, &old) ? NULL : failure(output);
 }
 
 int gp_compare_targets(const gp_output *a, const gp_output *b)
@@ -229,6 +240,15 @@ const gp_error *gp_output_write(gp_output *output, const char *data, size_t leng
         }
     }
     return NULL;
+}
+
+const gp_error *gp_output_write_ready(gp_output *output, gp_gen *chunks)
+{
+    const gp_error *error = NULL;
+    for (gp_value chunk; !error && (chunk = gp_poll(chunks)).kind != GP_INVALID;) {
+        error = gp_output_write(output, chunk.text, chunk.length);
+    }
+    return error ? error : gp_error_ref(gp_error_of(chunks));
 }
 
 const gp_error *gp_output_close(gp_output *output)

@@ -4,6 +4,7 @@
 #define GP_OUTPUT_H
 
 #include "lib/base/error.h"
+#include "lib/gen/gen.h"
 #include "lib/io/alarm.h"
 
 /* Which regular file something is. All zeros is none. */
@@ -40,6 +41,9 @@ const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *al
 void gp_output_adopt(gp_output *output, int descriptor, const char *name, gp_alarm *alarm);
 
 const gp_error *gp_output_write(gp_output *output, const char *data, size_t length);
+
+/* Writes the chunks that the generator yields, until it pauses, ends or fails. */
+const gp_error *gp_output_write_ready(gp_output *output, gp_gen *chunks);
 
 /* Whether committing one would undo the other. */
 bool gp_same_target(const gp_output *a, const gp_output *b);

@@ -34,9 +34,13 @@ bool gp_add_blank_run(gp_buffer *runs, gp_blank_run run)
 {
     size_t count = gp_count_blank_runs(runs);
     gp_blank_run *last = count > 0 ? &gp_blank_runs(runs)[count - 1] : NULL;
-    if (last && last->line + last->count == run.line) {
-        last->count += run.count;
-        return true;
+    if (last) {
+        uint64_t step = run.line - (last->line + (last->count - 1) * last->step);
+        if ((last->count == 1 || last->step == step) && (run.count == 1 || run.step == step)) {
+            last->count += run.count;
+            last->step = step;
+            return true;
+        }
     }
     return gp_buffer_append(runs, &run, sizeof run);
 }
@@ -82,11 +86,19 @@ static bool scan(const gp_block *block, gp_text_window *window, gp_value text, b
     return block->source->syntax->scan(block->source, window);
 }
 
+/* Somebody may be waiting for a row that ends with CR, so it is not held back for an LF. */
+static bool may_end_at_return(const gp_block *block)
+{
+    const gp_buffer *bytes = &block->bytes;
+    return block->stalled && block->source->syntax->return_ends_line &&
+           (bytes->length == 0 || bytes->data[bytes->length - 1] == '\r');
+}
+
 /* Scans from where the first record seems to start, and returns that offset or GP_NOT_FOUND. */
 static size_t speculate(gp_block *block)
 {
     gp_text_window *body = &block->body;
-    if (block->ends_file || block->bytes.length == 0) {
+    if (block->ends_file || block->bytes.length == 0 || may_end_at_return(block)) {
         return GP_NOT_FOUND;
     }
     body->text = block->bytes.data;
@@ -112,7 +124,7 @@ static bool place(gp_blocks *blocks, gp_text_window *window)
     }
     for (size_t i = gp_count_blank_runs(&window->blanks_after); i-- > 0;) {
         gp_blank_run run = gp_blank_runs(&window->blanks_after)[i];
-        run.line = blocks->line - run.line - run.count;
+        run.line = blocks->line - 1 - (run.line + (run.count - 1) * run.step);
         if (!gp_add_blank_run(&blocks->blanks, run)) {
             return false;
         }
@@ -171,8 +183,12 @@ static bool can_wait(const gp_blocks *blocks, const gp_block *block)
 static const gp_text_window *join(gp_blocks *blocks, gp_block *block, size_t guess)
 {
     size_t joined = 0;
-    if (guess != GP_NOT_FOUND) {
-        if (!scan_seam(blocks, block, 0, guess, true)) {
+    if (blocks->after_return && block->bytes.length > 0) {
+        joined = block->bytes.data[0] == '\n';
+        blocks->after_return = false;
+    }
+    if (guess != GP_NOT_FOUND && guess >= joined) {
+        if (!scan_seam(blocks, block, joined, guess, true)) {
             return NULL;
         }
         if (block->seam.consumed == block->seam.length &&
@@ -182,8 +198,13 @@ static const gp_text_window *join(gp_blocks *blocks, gp_block *block, size_t gue
         joined = guess;
     }
     forget(&block->body);
-    if (!scan_seam(blocks, block, joined, block->bytes.length, block->ends_file)) {
+    if (!scan_seam(blocks, block, joined, block->bytes.length,
+                   block->ends_file || may_end_at_return(block))) {
         return NULL;
+    }
+    const gp_text_window *seam = &block->seam;
+    if (may_end_at_return(block) && seam->length > 0 && seam->consumed == seam->length) {
+        blocks->after_return = seam->text[seam->length - 1] == '\r';
     }
     return place(blocks, &block->seam) ? &block->seam : NULL;
 }
@@ -195,6 +216,7 @@ static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
         blocks->line = source->first_line;
         blocks->state = source->first_state;
         blocks->blanks.length = 0;
+        blocks->after_return = false;
     }
     if (can_wait(blocks, block)) {
         forget(&block->body);
@@ -278,6 +300,9 @@ static gp_gen *records_of(gp_gen *g, const struct block_records *f, gp_text_wind
     gp_gen *records = gp_child(g, source->syntax->records(source, window));
     if (source->retouch) {
         records = gp_child(g, source->retouch(records, source->retouch_context));
+    }
+    if (source->layout) {
+        return gp_child(g, gp_conform(records, source->layout));
     }
     bool conforms = source->schema == f->schema || (source->schema->open && f->schema->open);
     return conforms ? records : gp_child(g, gp_conform(records, f->schema));

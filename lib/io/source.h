@@ -13,6 +13,8 @@ typedef struct gp_source {
     gp_stream *stream;
     const gp_syntax *syntax;
     const gp_schema *schema; /* owned; NULL for an input with nothing in it */
+    const gp_schema *layout; /* owned; if set, the shape that its records are to be given */
+    bool unites;             /* it may bring columns that earlier inputs lack */
     void *dialect;           /* the syntax's own; passed to free */
     uint64_t first_line;     /* of what follows the header */
     unsigned first_state;    /* of the first window */
@@ -23,10 +25,11 @@ typedef struct gp_source {
     const void *retouch_context;
 } gp_source;
 
-/* Empty rows on neighbouring lines. Only a blank line between two such rows parts a run. */
+/* Empty rows at even distances, with only blank lines between them. */
 typedef struct gp_blank_run {
     uint64_t line;
     uint64_t count;
+    uint64_t step; /* from one row's line to the next; any, if there is one row */
 } gp_blank_run;
 
 static inline gp_blank_run *gp_blank_runs(const gp_buffer *runs)
@@ -89,6 +92,8 @@ struct gp_syntax {
 
     /* Why a record would still be unfinished at the end of its file. */
     const char *unfinished;
+
+    bool return_ends_line; /* a CR does, even with no LF */
 };
 
 void gp_window_init(gp_text_window *window, gp_budget *budget);

@@ -65,11 +65,7 @@ bool gp_branch_open(gp_gen *g, gp_branch *branch, gp_output *output, const gp_sc
 
 bool gp_branch_flush(gp_gen *g, gp_branch *branch)
 {
-    const gp_error *error = NULL;
-    for (gp_value chunk; !error && (chunk = gp_poll(branch->chain)).kind != GP_INVALID;) {
-        error = gp_output_write(branch->output, chunk.text, chunk.length);
-    }
-    error = error ? error : gp_error_ref(gp_error_of(branch->chain));
+    const gp_error *error = gp_output_write_ready(branch->output, branch->chain);
     return !error || gp_raise(g, error);
 }
 

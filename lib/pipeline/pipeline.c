@@ -1,6 +1,7 @@
 /* The pipeline's own generator, and what can be asked of it. */
 #include "lib/pipeline/frame.h"
 #include "lib/pipeline/input.h"
+#include "lib/pipeline/reject_file.h"
 
 static bool plan(gp_gen *g, struct pipeline *f, gp_flow from)
 {
@@ -37,12 +38,8 @@ static gp_gen *make_chain(gp_gen *g, struct pipeline *f)
     gp_gen *input = gp_input(g);
     gp_flow flow =
         input ? gp_flow_of_input(f->first_item, gp_first_takes(f->run, f->first)) : GP_FLOW_START;
-    if (!plan(g, f, flow) || !enlist_for_draining(g, f)) {
+    if (!plan(g, f, flow) || !enlist_for_draining(g, f) || !gp_open_rejects(g, f->run)) {
         return NULL;
-    }
-    const gp_error *error = gp_run_open_rejects(f->run);
-    if (error) {
-        return gp_failure(error);
     }
     if (input) {
         f->input_schema = gp_schema_of_input(input, f->first_item);

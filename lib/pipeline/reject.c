@@ -2,6 +2,7 @@
 
 #include "lib/base/text.h"
 #include "lib/json/encode.h"
+#include "lib/pipeline/reject_file.h"
 #include "lib/pipeline/section.h"
 
 /* The line for the file of rejects follows it, if there is such a file. */
@@ -12,18 +13,43 @@ struct notice {
     uint64_t line;
 };
 
+static bool is_new_source(gp_place *last, gp_place place)
+{
+    bool is_new = place.line == 0 || place.line != last->line || place.file != last->file;
+    *last = place;
+    return is_new;
+}
+
+void gp_count_passed(gp_passed *passed, const gp_record *record)
+{
+    gp_place place = {.file = gp_record_file(record), .line = gp_record_line(record)};
+    passed->sources += is_new_source(&passed->last, place);
+}
+
+void gp_stop_early(gp_gen *g, const gp_passed *passed)
+{
+    gp_run_state *run = gp_run_of(g);
+    const gp_plan_step *step = gp_instance_of(g)->step;
+    if (run->records_read > 0) {
+        return;
+    }
+    uint64_t skipped_earlier = run->skipped_sources;
+    for (const gp_instance *each = step->plan->instances; each; each = each->next) {
+        skipped_earlier -= each->step > step ? each->skipped_sources : 0;
+    }
+    run->records_read = skipped_earlier + passed->sources;
+}
+
 const char *gp_report_notice(gp_gen *g, const char *entry)
 {
     gp_run_state *run = gp_run_of(g);
     struct notice notice;
     memcpy(&notice, entry, sizeof notice);
     run->skipped++;
-    run->skipped_sources += notice.line == 0 || notice.line != run->last_skipped_line ||
-                            notice.file != run->last_skipped_file;
-    run->last_skipped_file = notice.file;
-    run->last_skipped_line = notice.line;
+    run->skipped_sources +=
+        is_new_source(&run->last_skipped, (gp_place){.file = notice.file, .line = notice.line});
     gp_value line = gp_bytes(entry + sizeof notice, notice.length);
-    const gp_error *error = run->rejects ? gp_run_write_reject(run, line) : NULL;
+    const gp_error *error = run->rejects ? gp_write_reject(run->rejects, line) : NULL;
     return !error || gp_raise(g, error) ? line.text + line.length : NULL;
 }
 
@@ -107,10 +133,17 @@ static bool append_notice(gp_buffer *out, gp_place place, const gp_record *recor
 
 static bool skip(gp_gen *g, gp_place place, const gp_record *record, const gp_error *error)
 {
-    struct gp_lane *lane = gp_instance_of(g)->lane;
+    gp_instance *instance = gp_instance_of(g);
+    struct gp_lane *lane = instance->lane;
     gp_buffer own = {0};
     bool noted = append_notice(lane ? gp_lane_notices(lane) : &own, place, record, error);
-    noted = noted ? lane || gp_report_notice(g, own.data) : gp_fail_memory(g);
+    if (!noted) {
+        gp_fail_memory(g);
+    } else if (!lane) {
+        const uint64_t before = instance->run->skipped_sources;
+        noted = gp_report_notice(g, own.data) != NULL;
+        instance->skipped_sources += instance->run->skipped_sources - before;
+    }
     gp_buffer_free(&own);
     gp_error_unref(error);
     return noted;

@@ -15,4 +15,15 @@ static inline bool gp_is_notice(const char *entry)
 /* Reports the notice, on the caller's thread. Returns what follows it, or NULL after failing g. */
 const char *gp_report_notice(gp_gen *g, const char *entry);
 
+/* The records that a stage has let through, before it stops the source early. */
+typedef struct gp_passed {
+    uint64_t sources; /* counts once a record that became several */
+    gp_place last;
+} gp_passed;
+
+void gp_count_passed(gp_passed *passed, const gp_record *record);
+
+/* Those records then stand for the whole input: if later stages skip them all, the run fails. */
+void gp_stop_early(gp_gen *g, const gp_passed *passed);
+
 #endif

@@ -3,6 +3,7 @@
 #include "lib/base/text.h"
 #include "lib/genpipe/pipeline.h"
 #include "lib/pipeline/options.h"
+#include "lib/pipeline/reject_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -16,7 +17,6 @@
 /* What is kept from the stages for each thread's blocks and their output. */
 #define BUFFERS_A_THREAD (6 * GP_MIB)
 
-#define REJECTS_HELD (64 * GP_KIB)
 #define LEAST_ALLOWANCE (512 * GP_KIB)
 
 static const char *error_policy(size_t index)
@@ -92,7 +92,6 @@ void gp_run_unref(gp_run_state *run)
     gp_run_discard(run);
     gp_pool_destroy(&run->pool);
     gp_alarm_free(&run->cancel);
-    gp_buffer_free(&run->unwritten_rejects);
     gp_buffer_free(&run->own_stages);
     gp_buffer_free(&run->to_drain);
     gp_sightings_free(&run->sightings);
@@ -200,23 +199,6 @@ bool gp_check_run(gp_gen *g, gp_run_state *run)
     return !error || gp_raise(g, error);
 }
 
-static const gp_error *flush_rejects(gp_run_state *run)
-{
-    gp_buffer *lines = &run->unwritten_rejects;
-    const gp_error *error = gp_output_write(run->rejects, lines->data, lines->length);
-    gp_buffer_clear(lines);
-    return error;
-}
-
-const gp_error *gp_run_write_reject(gp_run_state *run, gp_value line)
-{
-    if (!gp_buffer_append(&run->unwritten_rejects, line.text, line.length)) {
-        return gp_error_no_memory();
-    }
-    bool is_watched = !run->rejects->target;
-    return is_watched || run->unwritten_rejects.length >= REJECTS_HELD ? flush_rejects(run) : NULL;
-}
-
 const gp_error *gp_run_commit(gp_run_state *run)
 {
     if (run->records_read > 0 && run->skipped_sources >= run->records_read) {
@@ -225,11 +207,7 @@ const gp_error *gp_run_commit(gp_run_state *run)
                             "without skipping)",
                             run->records_read);
     }
-    const gp_error *error = NULL;
-    if (run->rejects) {
-        error = flush_rejects(run);
-        run->rejects->complete = true;
-    }
+    const gp_error *error = run->rejects ? gp_finish_rejects(run->rejects) : NULL;
     for (gp_output *output = run->outputs; output && !error; output = output->next) {
         error = output->complete ? gp_output_close(output) : NULL;
     }
@@ -261,6 +239,7 @@ static void leave(void *output)
 
 void gp_run_discard(gp_run_state *run)
 {
+    gp_release_rejects(run);
     gp_buffer_free(&run->memory_output);
     tdestroy(run->targets, leave);
     run->targets = NULL;
@@ -320,14 +299,9 @@ static const gp_error *add_output(gp_run_state *run, const char *path, const int
     return error;
 }
 
-const gp_error *gp_run_open_rejects(gp_run_state *run)
+const gp_error *gp_run_add_output(gp_run_state *run, const char *path, gp_output **added)
 {
-    const char *path = run->settings.rejects;
-    if (!path || run->rejects) {
-        return NULL;
-    }
-    run->old_rejects = gp_identify_file(path, -1);
-    return add_output(run, path, NULL, &run->rejects);
+    return add_output(run, path, NULL, added);
 }
 
 static gp_output *new_output(gp_gen *g, const char *path, const int *descriptor)

@@ -55,14 +55,12 @@ typedef struct gp_run_state {
     gp_buffer memory_output; /* handed over on commit */
     char **memory_data;
     size_t *memory_size;
-    uint64_t records_read; /* set if the source has been read to its end */
-    gp_output *rejects;
-    gp_buffer unwritten_rejects;
+    uint64_t records_read; /* set once the source has ended or been stopped */
+    struct gp_reject_file *rejects;
     gp_file_identity old_rejects; /* the file that they will replace */
     uint64_t skipped;
     uint64_t skipped_sources; /* counts once a record that became several */
-    const char *last_skipped_file;
-    uint64_t last_skipped_line;
+    gp_place last_skipped;
     bool met_bad_record; /* and is failing because of it */
 } gp_run_state;
 
@@ -77,11 +75,8 @@ const gp_error *gp_run_configure(gp_run_state *run, gp_words *words);
 /* Puts the settings into effect, once. */
 const gp_error *gp_run_start(gp_run_state *run);
 
-/* Opens the file of rejects, if one is wanted and it is not open yet. */
-const gp_error *gp_run_open_rejects(gp_run_state *run);
-
-/* Adds a line to that file. */
-const gp_error *gp_run_write_reject(gp_run_state *run, gp_value line);
+/* Opens an output for a pipeline's own generator, which works for no stage. */
+const gp_error *gp_run_add_output(gp_run_state *run, const char *path, gp_output **added);
 
 /* After a clean end: closes every complete output, and only then renames the first. */
 const gp_error *gp_run_commit(gp_run_state *run);
@@ -127,8 +122,9 @@ typedef struct gp_instance {
     const char *note;         /* what --explain adds to its line */
     struct gp_blocks *blocks; /* set by a stage whose records can be had a block at a time */
     uint64_t rejected;
-    gp_arena *scratch;    /* for gp_textf */
-    struct gp_lane *lane; /* NULL on the caller's own chain */
+    uint64_t skipped_sources; /* its share of the run's; 0 in a lane */
+    gp_arena *scratch;        /* for gp_textf */
+    struct gp_lane *lane;     /* NULL on the caller's own chain */
     struct gp_instance *next;
 } gp_instance;
 

@@ -9,6 +9,10 @@ static bool fail_unknown(gp_gen *g, const gp_schema *schema, gp_value name)
 {
     gp_nearest nearest = {.wanted = name};
     for (size_t i = 0; i < schema->width; i++) {
+        if (gp_looks_like_utf16(schema->names[i])) {
+            return gp_fail(g, GP_EUSAGE, "no column \"%s\" (" GP_UTF16_HINT ")",
+                           gp_excerpt_of(name).text);
+        }
         gp_nearest_offer(&nearest, schema->names[i]);
     }
     if (nearest.best.kind != GP_NULL) {
@@ -36,7 +40,7 @@ bool gp_find_column(gp_gen *g, const gp_schema *schema, gp_value name, gp_column
                        gp_excerpt_of(name).text);
     }
     if (index != GP_NO_COLUMN) {
-        *column = (gp_column){.name = schema->names[index], .index = index};
+        *column = (gp_column){.name = schema->open ? name : schema->names[index], .index = index};
         return !schema->open || gp_note_key(g, name);
     }
     *column = (gp_column){.name = name, .index = GP_NO_COLUMN};
@@ -80,10 +84,14 @@ bool gp_keep_columns(gp_gen *g, gp_columns *columns, gp_words words)
     return gp_defer(g, release, columns);
 }
 
+/* A list of names must give as many columns in every shape, even where two mean the same. */
 static bool was_picked(const gp_columns *columns, gp_column column)
 {
     if (column.index != GP_NO_COLUMN) {
-        return gp_is_picked(columns, column.index);
+        bool picked = gp_is_picked(columns, column.index);
+        if (!picked || !columns->bound->open || columns->by_pattern) {
+            return picked;
+        }
     }
     for (size_t i = 0; i < columns->count; i++) {
         if (gp_same_text(columns->items[i].name, column.name)) {

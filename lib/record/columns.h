@@ -8,7 +8,7 @@
 
 /* One column, in records of one shape. */
 typedef struct gp_column {
-    gp_value name; /* as the schema spells it, else as it was asked for */
+    gp_value name; /* as a fixed schema spells it, else as it was asked for */
     size_t index;  /* GP_NO_COLUMN for a path, and where a record of an open stream lacks it */
     gp_path path;
 } gp_column;

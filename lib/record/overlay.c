@@ -101,7 +101,9 @@ bool gp_overlay_finish(gp_gen *g, gp_overlay *overlay, bool open)
         return gp_fail_memory(g);
     }
     if (open) {
-        schema = gp_schema_ref(gp_shape_of(&overlay->shapes, listing->data, listing->length));
+        bool from_header = overlay->laid_over && overlay->laid_over->from_header;
+        schema = gp_schema_ref(
+            gp_shape_of(&overlay->shapes, listing->data, listing->length, from_header));
     } else if (schema && gp_schema_lists(schema, listing->data, listing->length)) {
         gp_schema_ref(schema);
     } else {

@@ -119,8 +119,12 @@ static const gp_schema *widened(const gp_schema *schema, gp_value name)
     gp_buffer listing = {0};
     bool listed = gp_buffer_append(&listing, schema->listing.text, schema->listing.length) &&
                   gp_list_name(&listing, name);
-    const gp_schema *wider =
-        listed ? gp_schema_of_listing(listing.data, listing.length, schema->open) : NULL;
+    const gp_schema *wider = NULL;
+    if (listed) {
+        wider = schema->open
+                    ? gp_new_shape(gp_bytes(listing.data, listing.length), schema->from_header)
+                    : gp_schema_of_listing(listing.data, listing.length, false);
+    }
     gp_buffer_free(&listing);
     return wider;
 }

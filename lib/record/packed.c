@@ -7,7 +7,8 @@ enum {
     HAS_NAMES = 1,
     HAS_SOURCE = 2,
     HAS_KINDS = 4,
-    HAS_ESCAPES = 8
+    HAS_ESCAPES = 8,
+    FROM_HEADER = 16
 };
 
 struct header {
@@ -130,8 +131,10 @@ static bool append_body(gp_packer *packer, const gp_record *record, struct heade
 {
     const gp_schema *schema = record->schema;
     gp_value source = packer->keeps_source ? gp_source_of(record) : gp_null();
-    header->flags = (schema->open && schema != packer->last_shape ? HAS_NAMES : 0) |
-                    (source.kind != GP_NULL ? HAS_SOURCE : 0);
+    header->flags = source.kind != GP_NULL ? HAS_SOURCE : 0;
+    if (schema->open && schema != packer->last_shape) {
+        header->flags |= HAS_NAMES | (schema->from_header ? FROM_HEADER : 0);
+    }
     return gp_buffer_reserve(&packer->ends, schema->width * sizeof(uint32_t)) &&
            gp_buffer_reserve(&packer->kinds, schema->width) &&
            (!(header->flags & HAS_NAMES) || append_counted(out, schema->listing)) &&
@@ -203,7 +206,8 @@ const gp_record *gp_unpack(gp_unpacker *unpacker, const char *packed)
     gp_record *record = &unpacker->record;
     if (header.flags & HAS_NAMES) {
         gp_value listing = take_counted(&at);
-        record->schema = gp_shape_of(&unpacker->shapes, listing.text, listing.length);
+        record->schema = gp_shape_of(&unpacker->shapes, listing.text, listing.length,
+                                     header.flags & FROM_HEADER);
     }
     if (!record->schema) {
         return NULL;

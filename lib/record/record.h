@@ -135,4 +135,14 @@ bool gp_is_cell(gp_value value);
 /* The record's text in the input, or null. */
 gp_value gp_source_of(const gp_record *record);
 
+/* UTF-16 with no BOM often passes for UTF-8. This is only ever a reason to add a hint to an error.
+ */
+#define GP_UTF16_HINT                                                                              \
+    "the text has NUL bytes; if it is UTF-16: parse --encoding utf-16le or utf-16be"
+
+static inline bool gp_looks_like_utf16(gp_value text)
+{
+    return text.length > 0 && memchr(text.text, '\0', gp_min(text.length, 2)) != NULL;
+}
+
 #endif

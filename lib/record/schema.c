@@ -76,6 +76,15 @@ const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool o
     return schema;
 }
 
+const gp_schema *gp_new_shape(gp_value listing, bool from_header)
+{
+    gp_schema *shape = (gp_schema *)gp_schema_of_listing(listing.text, listing.length, true);
+    if (shape) {
+        shape->from_header = from_header;
+    }
+    return shape;
+}
+
 const gp_schema *gp_schema_new(const char *const *names, size_t count)
 {
     gp_buffer listing = {0};
@@ -192,7 +201,7 @@ static const gp_schema *folded_schema(const gp_schema *schema)
 size_t gp_schema_find_loose(const gp_schema *schema, gp_value name)
 {
     size_t found = gp_schema_find_exact(schema, name);
-    if (found != GP_NO_COLUMN || schema->open) {
+    if (found != GP_NO_COLUMN || (schema->open && !schema->from_header)) {
         return found;
     }
     const gp_schema *names = folded_schema(schema);
@@ -208,13 +217,14 @@ size_t gp_schema_find(const gp_schema *schema, const char *name)
     return column == GP_AMBIGUOUS ? GP_NO_COLUMN : column;
 }
 
-const gp_schema *gp_shape_of(gp_shapes *shapes, const char *listing, size_t length)
+const gp_schema *gp_shape_of(gp_shapes *shapes, const char *listing, size_t length,
+                             bool from_header)
 {
     const gp_schema **slot =
         &shapes->recent[XXH3_64bits(listing, length) % GP_COUNT(shapes->recent)];
-    if (!*slot || !gp_schema_lists(*slot, listing, length)) {
+    if (!*slot || !gp_schema_lists(*slot, listing, length) || (*slot)->from_header != from_header) {
         gp_schema_unref(*slot);
-        *slot = gp_schema_of_listing(listing, length, true);
+        *slot = gp_new_shape(gp_bytes(listing, length), from_header);
     }
     return *slot;
 }

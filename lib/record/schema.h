@@ -14,6 +14,7 @@
 struct gp_schema {
     atomic_uint references;
     bool open;
+    bool from_header; /* a shape whose names match loosely, as those of a fixed schema do */
     bool has_repeats; /* some name is there more than once */
     size_t width;
     gp_value listing; /* all the names, as gp_list_name wrote them */
@@ -43,6 +44,9 @@ bool gp_list_name(gp_buffer *listing, gp_value name);
 
 const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool open);
 
+/* An open schema. */
+const gp_schema *gp_new_shape(gp_value listing, bool from_header);
+
 /* Far cheaper than a hash, and enough to tell most names of a header apart. */
 static inline size_t gp_look_of(gp_value name)
 {
@@ -60,7 +64,7 @@ GP_HOT_INLINE size_t gp_guess_column(const gp_schema *schema, gp_value name)
     return right ? guess - 1 : GP_NO_COLUMN;
 }
 
-/* These return a column, GP_NO_COLUMN or GP_AMBIGUOUS. Only a fixed schema matches loosely. */
+/* These return a column, GP_NO_COLUMN or GP_AMBIGUOUS. JSON keys never match loosely. */
 size_t gp_schema_find_exact(const gp_schema *schema, gp_value name);
 size_t gp_schema_find_loose(const gp_schema *schema, gp_value name);
 
@@ -84,7 +88,8 @@ typedef struct gp_shapes {
 } gp_shapes;
 
 /* The open schema with that listing, borrowed until the next call. NULL if memory ran out. */
-const gp_schema *gp_shape_of(gp_shapes *shapes, const char *listing, size_t length);
+const gp_schema *gp_shape_of(gp_shapes *shapes, const char *listing, size_t length,
+                             bool from_header);
 void gp_shapes_free(gp_shapes *shapes);
 
 #endif

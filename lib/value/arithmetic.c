@@ -14,7 +14,8 @@ gp_value gp_finite(double real)
     if (isnan(real)) {
         return gp_no_answer("has no answer among the real numbers");
     }
-    return isinf(real) ? gp_no_answer("is too large for a number") : gp_double(real);
+    return isinf(real) ? gp_no_answer("is too large (the limit is about 1.8e308)")
+                       : gp_double(real);
 }
 
 gp_value gp_to_real(gp_value number)

@@ -91,6 +91,8 @@ extern const gp_compressor gp_bzip2_encoder;
 
 /* ---- The list ---- */
 
+#define GP_LONGEST_MAGIC 10
+
 /* How a file may start: each byte lies between those of the two texts. */
 typedef struct gp_magic {
     const char *least;
@@ -116,6 +118,9 @@ const gp_codec *gp_codec_of_path(const char *path);
 
 /* The codec whose magic these bytes start with, or NULL; *undecided says that more might tell. */
 const gp_codec *gp_codec_of_bytes(gp_value start, bool *undecided);
+
+/* Whether a member of the codec could start with these bytes, however few they are. */
+bool gp_may_start_member(const gp_codec *codec, gp_value start);
 
 /* If the name ends in a codec's extension, in any letter case, takes that off and returns it. */
 const gp_codec *gp_take_codec_extension(gp_value *name);

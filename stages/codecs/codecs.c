@@ -102,6 +102,16 @@ const gp_codec *gp_codec_of_bytes(gp_value start, bool *undecided)
     return NULL;
 }
 
+bool gp_may_start_member(const gp_codec *codec, gp_value start)
+{
+    bool may = false;
+    for (size_t i = 0; i < GP_COUNT(codec->magics) && codec->magics[i].length > 0; i++) {
+        const gp_magic *magic = &codec->magics[i];
+        may |= matching_bytes(magic, start) == gp_min(start.length, magic->length);
+    }
+    return may;
+}
+
 bool gp_take_extension(gp_value *name, const char *extension)
 {
     size_t length = strlen(extension);

@@ -9,8 +9,12 @@ struct decode {
     gp_decoding call;
     gp_buffer own;
     gp_decoded outcome;
-    bool may_have_more; /* even with no input */
-    uint64_t zeros;     /* of padding, in all */
+    bool may_have_more;             /* even with no input */
+    uint64_t zeros;                 /* of padding, in all */
+    char opening[GP_LONGEST_MAGIC]; /* the first bytes after the last whole member */
+    size_t opening_length;
+    bool opening_is_new; /* the input at hand has not been added to it */
+    bool past_first;
 };
 
 static bool fail(gp_gen *g, const struct decode *f, const char *verdict, const char *detail)
@@ -37,6 +41,7 @@ static void pull(gp_gen *g, struct decode *f)
     bool drained = f->call.draining;
     f->call.draining = chunk.kind == GP_INVALID;
     f->may_have_more = f->call.draining && !drained;
+    f->opening_is_new = true;
     f->call.in = f->call.draining ? "" : chunk.text;
     f->call.in_length = f->call.draining ? 0 : chunk.length;
 }
@@ -74,6 +79,26 @@ static bool charge(gp_gen *g, struct decode *f)
     }
     f->charged = held;
     return true;
+}
+
+/* Before a call. Fails g if what follows a member is not the start of another. */
+static bool check_opening(gp_gen *g, struct decode *f)
+{
+    if (f->outcome == GP_MEMBER_END) {
+        f->past_first = true;
+        f->opening_length = 0;
+        f->opening_is_new = true;
+    }
+    if (!f->past_first || !f->opening_is_new) {
+        return true;
+    }
+    size_t count = gp_min(f->call.in_length, sizeof f->opening - f->opening_length);
+    memcpy(f->opening + f->opening_length, f->call.in, count);
+    f->opening_length += count;
+    f->opening_is_new = false;
+    return gp_may_start_member(f->codec, gp_bytes(f->opening, f->opening_length)) ||
+           fail(g, f,
+                "damaged: ", "other bytes follow its end (was something appended to the file?)");
 }
 
 static gp_value decode_some(gp_gen *g, struct decode *f)
@@ -118,7 +143,7 @@ GP_GENERATOR(decode, struct decode, g, f)
     for (;;) {
         pull(g, f);
         while (has_work(f)) {
-            GP_REQUIRE(g, check_padding(g, f));
+            GP_REQUIRE(g, check_padding(g, f) && check_opening(g, f));
             gp_value decoded;
             decoded = decode_some(g, f);
             if (decoded.length > 0) {

@@ -35,12 +35,16 @@ extern const gp_option gp_parse_option_table[];
 /* A frame for the parse stage with these options, in the arena. NULL if memory ran out. */
 const void *gp_parse_frame(const gp_parse_options *options, gp_arena *arena);
 
+/* The first of those given that only a format with a dialect takes, or NULL. */
+const char *gp_dialect_option(const gp_parse_options *options);
+
 /* For a stage's `setup`. False after failing g. */
 bool gp_check_parse_options(gp_gen *g, const gp_parse_options *options);
 
 typedef struct gp_text_format {
     const char *name;
     const char *extensions[3];
+    bool has_dialect; /* it takes --delimiter and the other options for rows of cells */
 
     /* Reads the header, as a gp_source_opener does. NULL if the format cannot be read. */
     const gp_error *(*open)(gp_source *source, const gp_parse_options *options);

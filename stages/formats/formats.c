@@ -8,6 +8,7 @@
 const gp_text_format gp_csv_format = {
     .name = "csv",
     .extensions = {".csv"},
+    .has_dialect = true,
     .open = gp_csv_open,
     .writer = &gp_csv_writer,
 };
@@ -15,6 +16,7 @@ const gp_text_format gp_csv_format = {
 static const gp_text_format tsv = {
     .name = "tsv",
     .extensions = {".tsv", ".tab"},
+    .has_dialect = true,
     .open = gp_tsv_open,
     .writer = &gp_tsv_writer,
 };

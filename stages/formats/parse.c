@@ -25,7 +25,8 @@ static const gp_error *reach_text(gp_source *source, gp_parse_options *options)
     if (!is_utf8(options->encoding) && !gp_transcode(source->stream, options->encoding)) {
         return gp_error_no_memory();
     }
-    const gp_error *error = gp_skip_bom(source->stream);
+    const gp_error *error = gp_refuse_binary(source->stream);
+    error = error ? error : gp_skip_bom(source->stream);
     if (error || options->skip <= 0) {
         return error;
     }
@@ -35,35 +36,59 @@ static const gp_error *reach_text(gp_source *source, gp_parse_options *options)
     return error ? error : gp_skip_lines(source, (uint64_t)options->skip);
 }
 
+static const gp_error *find_format(gp_stream *stream, const gp_parse_options *options,
+                                   const gp_text_format **format)
+{
+    *format = options->format ? gp_format_named(options->format) : gp_format_of_path(stream->name);
+    if (*format && (*format)->open) {
+        return NULL;
+    }
+    const char *json;
+    const gp_error *error = gp_sniff_json(stream, &json);
+    *format = json ? gp_format_named(json) : &gp_csv_format;
+    bool means_csv = gp_dialect_option(options) || options->skip != GP_SKIP_UNSET;
+    return error || json || means_csv ? error : gp_refuse_json_values(stream);
+}
+
+/* Takes over the error. */
+static const gp_error *with_utf16_hint(const gp_error *error, const gp_source *source)
+{
+    if (gp_error_code(error) != GP_EDATA || !gp_looks_like_utf16(source->stream->unread)) {
+        return error;
+    }
+    gp_place place = {source->stream->name, source->first_line, "parse"};
+    const gp_error *hinted =
+        gp_error_new(GP_EDATA, place, "%s (" GP_UTF16_HINT ")", gp_error_detail(error));
+    gp_error_unref(error);
+    return hinted;
+}
+
 static const gp_error *open_source(gp_source *source, void *context)
 {
     struct parse *f = context;
     gp_parse_options options = f->options;
+    const gp_text_format *format = NULL;
     const gp_error *failure = reach_text(source, &options);
+    failure = failure ? failure : find_format(source->stream, &f->options, &format);
     if (failure) {
         return failure;
     }
-    const gp_text_format *format = gp_format_named(f->options.format);
-    if (!format) {
-        format = gp_format_of_path(source->stream->name);
-    }
-    if (!format || !format->open) {
-        const char *json;
-        failure = gp_sniff_json(source->stream, &json);
-        if (failure) {
-            return failure;
-        }
-        format = json ? gp_format_named(json) : &gp_csv_format;
-    }
     if (!f->blocks.schema) {
         f->first_format = format;
+        if (!format->has_dialect && gp_dialect_option(&f->options)) {
+            return gp_error_new(GP_EUSAGE,
+                                (gp_place){.file = source->stream->name, .stage = "parse"},
+                                "%s does not apply to %s (if it is CSV: parse csv)",
+                                gp_dialect_option(&f->options), format->name);
+        }
     }
+    source->unites = options.unite;
     source->max_record = (size_t)f->options.max_record;
     if (options.nulls.count > 0 || options.decimal_comma) {
         source->retouch = gp_retouch;
         source->retouch_context = &f->options;
     }
-    return format->open(source, &options);
+    return with_utf16_hint(format->open(source, &options), source);
 }
 
 static bool start(gp_gen *g, struct parse *f)

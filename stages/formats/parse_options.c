@@ -95,8 +95,35 @@ const gp_option gp_parse_option_table[] = {
     {0},
 };
 
+const char *gp_dialect_option(const gp_parse_options *options)
+{
+    const struct {
+        const char *name;
+        bool given;
+    } uses[] = {
+        {"--delimiter", options->delimiter != '\0'},
+        {"--quote", options->quote != '\0'},
+        {"--escape", options->escape != '\0'},
+        {"--comment", options->comment != '\0'},
+        {"--no-header", options->no_header},
+        {"--trim", options->trim},
+        {"--ragged", options->ragged},
+    };
+    for (size_t i = 0; i < GP_COUNT(uses); i++) {
+        if (uses[i].given) {
+            return uses[i].name;
+        }
+    }
+    return NULL;
+}
+
 bool gp_check_parse_options(gp_gen *g, const gp_parse_options *options)
 {
+    const gp_text_format *format = gp_format_named(options->format);
+    if (format && !format->has_dialect && gp_dialect_option(options)) {
+        return gp_fail(g, GP_EUSAGE, "%s does not apply to %s", gp_dialect_option(options),
+                       format->name);
+    }
     char quote = (char)(options->quote ? options->quote : '"');
     const char *delimiters = options->delimiter ? (char[]){options->delimiter, '\0'} : ",;\t|";
     if (strchr(delimiters, quote) || gp_is_blank(quote)) {

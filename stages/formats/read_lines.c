@@ -77,6 +77,7 @@ const gp_error *gp_lines_open(gp_source *source, const gp_parse_options *options
         .scan = scan,
         .records = records,
         .unfinished = "a line never ends",
+        .return_ends_line = true,
     };
     gp_csv_dialect dialect = {
         .delimiter = GP_CSV_NO_DELIMITER,

@@ -18,4 +18,7 @@ const gp_error *gp_json_open(gp_source *source, const gp_parse_options *options)
  * nothing from the stream, and waits for no byte that it does not need. */
 const gp_error *gp_sniff_json(gp_stream *stream, const char **format);
 
+/* An error if the first line is, or starts, a JSON array: as CSV that would be a header. */
+const gp_error *gp_refuse_json_values(gp_stream *stream);
+
 #endif

@@ -1,6 +1,7 @@
 #include "stages/formats/text.h"
 
 #include "lib/genpipe/stage.h"
+#include "stages/codecs/codec.h"
 
 /* It waits for another byte only while all so far have matched. */
 static const gp_error *starts_with(gp_stream *stream, gp_value mark, bool *found)
@@ -14,6 +15,51 @@ static const gp_error *starts_with(gp_stream *stream, gp_value mark, bool *found
     }
     *found = true;
     return NULL;
+}
+
+/* What is still compressed here was so twice. */
+static const gp_error *refuse_compressed(gp_stream *stream)
+{
+    bool undecided;
+    const gp_codec *codec = gp_codec_of_bytes(stream->unread, &undecided);
+    while (!codec && undecided && !gp_stream_ended(stream)) {
+        const gp_error *error = gp_stream_peek(stream, stream->unread.length + 1);
+        if (error) {
+            return error;
+        }
+        codec = gp_codec_of_bytes(stream->unread, &undecided);
+    }
+    if (!codec) {
+        return NULL;
+    }
+    return gp_error_new(
+        GP_EDATA, (gp_place){.file = stream->name, .stage = "parse"},
+        "it is compressed twice: there is %s inside (take off the outer layer first)", codec->name);
+}
+
+const gp_error *gp_refuse_binary(gp_stream *stream)
+{
+    static const struct {
+        const char *start;
+        const char *what;
+    } kinds[] = {
+        {"PK\x03\x04",
+         "a zip archive, or a spreadsheet such as .xlsx (unzip it, or save it as CSV)"},
+        {"\xD0\xCF\x11\xE0", "an Office file such as .xls (save it as CSV)"},
+        {"PAR1\x15", "a Parquet file (export it as CSV or JSON Lines)"},
+    };
+    for (size_t i = 0; i < GP_COUNT(kinds); i++) {
+        bool found;
+        const gp_error *error = starts_with(stream, gp_string(kinds[i].start), &found);
+        if (found) {
+            return gp_error_new(GP_EDATA, (gp_place){.file = stream->name, .stage = "parse"},
+                                "this is not text but %s", kinds[i].what);
+        }
+        if (error) {
+            return error;
+        }
+    }
+    return refuse_compressed(stream);
 }
 
 const gp_error *gp_skip_bom(gp_stream *stream)

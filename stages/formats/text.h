@@ -10,7 +10,8 @@ bool gp_is_encoding(const char *name);
 /* Has an unread stream yield UTF-8. The name is borrowed. False if memory ran out. */
 bool gp_transcode(gp_stream *stream, const char *encoding);
 
-/* These two return an error that the caller owns, or NULL. */
+/* These return an error that the caller owns, or NULL. */
+const gp_error *gp_refuse_binary(gp_stream *stream);
 const gp_error *gp_skip_bom(gp_stream *stream);
 const gp_error *gp_skip_lines(gp_source *source, uint64_t count);
 

@@ -1,8 +1,10 @@
 /* head: the first records. Its end closes all that is upstream. */
+#include "lib/pipeline/reject.h"
 #include "stages/registry.h"
 
 struct head {
     int64_t left;
+    gp_passed passed;
 };
 
 GP_GENERATOR(head, struct head, g, f)
@@ -10,8 +12,12 @@ GP_GENERATOR(head, struct head, g, f)
     GP_BEGIN(g);
     if (f->left > 0) {
         GP_EACH(g, item, gp_input(g)) {
+            if (gp_run_of(g)->skips) {
+                gp_count_passed(&f->passed, item.record);
+            }
             GP_YIELD(g, item);
             if (--f->left == 0) {
+                gp_stop_early(g, &f->passed);
                 break;
             }
         }

@@ -18,7 +18,8 @@ static const gp_decoder *const decoders[] = {
 
 static outcome decode_in_pieces(int decoder, gp_value bytes, size_t first_size, size_t later_size)
 {
-    gp_codec codec = {.name = "gzip", .padding = 1, .decoder = decoders[decoder]};
+    gp_codec codec = *gp_codec_named("gzip");
+    codec.decoder = decoders[decoder];
     return decode_chunks(in_pieces(bytes, first_size, later_size), "in.gz", &codec);
 }
 

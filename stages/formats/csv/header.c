@@ -48,7 +48,8 @@ const gp_error *gp_csv_find_sep_line(gp_stream *stream, char *delimiter)
 bool gp_csv_describe(gp_source *source, const gp_csv_dialect *dialect, const gp_buffer *listing,
                      bool open)
 {
-    source->schema = gp_schema_of_listing(listing->data, listing->length, open);
+    source->schema = open ? gp_new_shape(gp_bytes(listing->data, listing->length), true)
+                          : gp_schema_of_listing(listing->data, listing->length, false);
     source->dialect = malloc(sizeof *dialect);
     if (source->dialect) {
         memcpy(source->dialect, dialect, sizeof *dialect);
@@ -210,6 +211,7 @@ static const gp_error *open_table(gp_source *source, const gp_parse_options *opt
     gp_window_init(&header.window, budget);
     source->syntax = &gp_csv_syntax;
     error = error ? error : gp_skip_lines(source, named != '\0');
+    error = error || options->no_header ? error : gp_sample_skip_gaps(&header.sample);
     error = error ? error : read_header(&header);
     gp_window_free(&header.window);
     gp_buffer_free(&header.line);

@@ -128,6 +128,13 @@ static bool reject_bad_quote(gp_gen *g, const struct csv_records *f, size_t cell
     return false;
 }
 
+static bool fail_too_wide(gp_gen *g, const struct csv_records *f)
+{
+    gp_place place = {f->odd.file, f->odd.line, "parse"};
+    return gp_raise(
+        g, gp_error_new(GP_EDATA, place, "the row has more than %d columns", GP_MAX_COLUMNS));
+}
+
 /* Rejects the row if anything is wrong with its text. True if it is good; else see gp_live. */
 static bool check_text(gp_gen *g, struct csv_records *f)
 {
@@ -136,6 +143,9 @@ static bool check_text(gp_gen *g, struct csv_records *f)
     gp_value text = f->odd.source;
     if (text.length > f->source->max_record) {
         return gp_raise(g, gp_record_too_long(f->source, f->odd.line, false));
+    }
+    if (f->cells > GP_CSV_MOST_CELLS) {
+        return fail_too_wide(g, f);
     }
     if (f->fault && f->fault->row_start == (size_t)(text.text - f->window->text)) {
         const gp_csv_fault *fault = f->fault++;
@@ -161,9 +171,7 @@ static bool widen(gp_gen *g, struct csv_records *f)
 {
     gp_value names = f->source->schema->listing;
     if (f->cells > GP_MAX_COLUMNS) {
-        gp_place place = {f->odd.file, f->odd.line, "parse"};
-        return gp_raise(
-            g, gp_error_new(GP_EDATA, place, "the row has more than %d columns", GP_MAX_COLUMNS));
+        return fail_too_wide(g, f);
     }
     if (!f->listing.data && !gp_keep_buffer(g, &f->listing)) {
         return false;
@@ -172,8 +180,19 @@ static bool widen(gp_gen *g, struct csv_records *f)
     bool listed = gp_buffer_append(&f->listing, names.text, names.length) &&
                   gp_csv_list_numbered(&f->listing, f->columns, f->cells);
     f->odd.schema =
-        listed ? gp_shape_of(&f->window->shapes, f->listing.data, f->listing.length) : NULL;
+        listed ? gp_shape_of(&f->window->shapes, f->listing.data, f->listing.length, true) : NULL;
     return f->odd.schema || gp_fail_memory(g);
+}
+
+static const char *fix_for_width(const gp_csv_dialect *dialect, gp_value row)
+{
+    if (gp_looks_like_utf16(row)) {
+        return GP_UTF16_HINT;
+    }
+    if (dialect->quote == GP_CSV_NO_QUOTE && memchr(row.text, '"', row.length)) {
+        return "if quotes enclose its cells: parse csv --delimiter tab";
+    }
+    return "to take such rows: parse --ragged";
 }
 
 /* For a row that does not have the header's width. False if it is no record; then see gp_live. */
@@ -185,12 +204,8 @@ static bool fit_width(gp_gen *g, struct csv_records *f)
         return true;
     }
     if (!dialect->ragged) {
-        gp_value text = f->odd.source;
-        bool may_be_csv = dialect->quote == GP_CSV_NO_QUOTE && memchr(text.text, '"', text.length);
         gp_reject(g, &f->odd, "the row has %zu cell%s but the header has %zu (%s)", f->cells,
-                  f->cells == 1 ? "" : "s", f->columns,
-                  may_be_csv ? "if quotes enclose its cells: parse csv --delimiter tab"
-                             : "to take such rows: parse --ragged");
+                  f->cells == 1 ? "" : "s", f->columns, fix_for_width(dialect, f->odd.source));
         return false;
     }
     if (f->cells > f->columns) {
@@ -263,10 +278,12 @@ static bool take_earlier_blank(gp_gen *g, struct csv_records *f)
             return false;
         }
         f->blanks = gp_blank_runs(runs)[f->runs_taken++];
+    } else {
+        f->blanks.line += f->blanks.step;
     }
     f->blanks.count--;
     f->count++;
-    return blank_at(g, f, f->blanks.line++) != NULL;
+    return blank_at(g, f, f->blanks.line) != NULL;
 }
 
 GP_GENERATOR(csv_records, struct csv_records, g, f)

@@ -261,4 +261,5 @@ const gp_syntax gp_csv_rewritten_syntax = {
     .scan = scan,
     .records = gp_csv_records,
     .unfinished = GP_CSV_UNFINISHED,
+    .return_ends_line = true,
 };

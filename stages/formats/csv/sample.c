@@ -94,6 +94,19 @@ static size_t end_of_gap(gp_sample *sample, size_t at)
     return at;
 }
 
+const gp_error *gp_sample_skip_gaps(gp_sample *sample)
+{
+    const gp_error *error = NULL;
+    while (!error) {
+        size_t end = end_of_gap(sample, 0);
+        if (end == GP_NOT_FOUND || byte_at(sample, end) == NO_BYTE) {
+            break;
+        }
+        error = gp_skip_lines(sample->source, 1);
+    }
+    return error;
+}
+
 static bool find_start(gp_sample *sample, gp_sample_row *row)
 {
     size_t from = sample->count > 0 ? sample->rows[sample->count - 1].end : 0;

@@ -1,5 +1,5 @@
 /* The first rows of a stream, measured under every delimiter that it might have. A byte is waited
- * for only when a question needs it, and none is consumed. */
+ * for only when a question needs it, and no row is consumed. */
 #ifndef GP_CSV_SAMPLE_H
 #define GP_CSV_SAMPLE_H
 
@@ -32,6 +32,10 @@ typedef struct gp_sample {
     size_t count;
     const gp_error *error; /* what has cut the stream short; for the caller to release */
 } gp_sample;
+
+/* Before any row is asked for: consumes the blank lines and comments above the first, so that they
+ * are not held. Returns an error that the caller owns, or NULL. */
+const gp_error *gp_sample_skip_gaps(gp_sample *sample);
 
 /* Neither blank lines nor comments are rows. NULL past the last that can be had. */
 const gp_sample_row *gp_sample_row_at(gp_sample *sample, size_t index);

@@ -19,6 +19,29 @@ static void end_at(gp_buffer *list, const uint32_t *end)
     list->length = (size_t)((const char *)end - list->data);
 }
 
+/* The bound that ends the last row which ends at or before this one. */
+static uint32_t *row_end_before(const gp_text_window *window, uint32_t *bound)
+{
+    while (bound > gp_csv_bounds(window) && !gp_is_line_end(window->text[*bound])) {
+        bound--;
+    }
+    return bound;
+}
+
+/* Past the limit, a row's cells are listed as one: it is refused whatever they are. */
+static void cap_open_row(gp_text_window *window)
+{
+    uint32_t *last = gp_csv_last_bound(window);
+    if (last - gp_csv_bounds(window) <= GP_CSV_MOST_CELLS) {
+        return;
+    }
+    uint32_t *row = row_end_before(window, last);
+    if (last - row > GP_CSV_MOST_CELLS) {
+        row[GP_CSV_MOST_CELLS] = *last;
+        end_at(&window->index, row + GP_CSV_MOST_CELLS + 1);
+    }
+}
+
 static bool run_kernel(gp_csv_scan *scan, const gp_csv_dialect *dialect, gp_text_window *window,
                        size_t length)
 {
@@ -41,18 +64,10 @@ static bool run_kernel(gp_csv_scan *scan, const gp_csv_dialect *dialect, gp_text
         kernels[dialect->isa](scan, dialect, window->text, from, to);
         end_at(&window->index, scan->ends);
         end_at(&window->extra, scan->quoted_line_ends);
+        cap_open_row(window);
         from = to;
     } while (from < length);
     return true;
-}
-
-/* The bound that ends the last row which ends at or before this one. */
-static uint32_t *row_end_before(const gp_text_window *window, uint32_t *bound)
-{
-    while (bound > gp_csv_bounds(window) && !gp_is_line_end(window->text[*bound])) {
-        bound--;
-    }
-    return bound;
 }
 
 /* Forgets the quoted line ends from that place on, and returns how many they were. */
@@ -90,7 +105,8 @@ size_t gp_csv_index(const gp_csv_dialect *dialect, gp_text_window *window, bool 
 gp_csv_row_kind gp_csv_kind_of_row(gp_value text, size_t cells, size_t columns)
 {
     if (cells > 1) {
-        return text.length == cells - 1 ? GP_CSV_EMPTY_ROW : GP_CSV_FILLED_ROW;
+        return text.length == cells - 1 && cells <= GP_CSV_MOST_CELLS ? GP_CSV_EMPTY_ROW
+                                                                      : GP_CSV_FILLED_ROW;
     }
     if (text.length == 0 && columns == 1) {
         return GP_CSV_EMPTY_ROW;
@@ -236,4 +252,5 @@ const gp_syntax gp_csv_syntax = {
     .scan = scan,
     .records = gp_csv_records,
     .unfinished = GP_CSV_UNFINISHED,
+    .return_ends_line = true,
 };

@@ -10,6 +10,9 @@
 #define GP_CSV_NO_QUOTE '\n'
 #define GP_CSV_NO_DELIMITER '\r'
 
+/* The columns, and a spare cell. */
+#define GP_CSV_MOST_CELLS (GP_MAX_COLUMNS + 1)
+
 #define GP_CSV_UNFINISHED "a quote is never closed"
 
 typedef struct gp_csv_dialect {

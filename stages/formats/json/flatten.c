@@ -116,17 +116,19 @@ static const gp_schema *tell_apart(gp_flattener *flattener, const gp_schema *sha
             return NULL;
         }
     }
-    return gp_shape_of(&flattener->shapes, flattener->listing.data, flattener->listing.length);
+    return gp_shape_of(&flattener->shapes, flattener->listing.data, flattener->listing.length,
+                       shape->from_header);
 }
 
-static const gp_schema *find_shape(gp_flattener *flattener)
+static const gp_schema *find_shape(gp_flattener *flattener, bool from_header)
 {
     const gp_buffer *listing = &flattener->listing;
     const gp_schema *shape = flattener->record.schema;
-    if (shape && gp_schema_lists(shape, listing->data, listing->length)) {
+    if (shape && shape->from_header == from_header &&
+        gp_schema_lists(shape, listing->data, listing->length)) {
         return shape;
     }
-    shape = gp_shape_of(&flattener->shapes, listing->data, listing->length);
+    shape = gp_shape_of(&flattener->shapes, listing->data, listing->length, from_header);
     return shape && shape->has_repeats ? tell_apart(flattener, shape) : shape;
 }
 
@@ -145,7 +147,7 @@ const gp_record *gp_flatten_record(gp_gen *g, gp_flattener *flattener, const gp_
                                  GP_MAX_COLUMNS));
         return NULL;
     }
-    flat->schema = added ? find_shape(flattener) : NULL;
+    flat->schema = added ? find_shape(flattener, record->schema->from_header) : NULL;
     if (!flat->schema) {
         gp_fail_memory(g);
         return NULL;

@@ -1,4 +1,5 @@
 /* How JSON is known by its start, and what comes before its first record. */
+#include "lib/json/check.h"
 #include "stages/formats/json/scan.h"
 #include "stages/formats/readers.h"
 
@@ -37,6 +38,35 @@ const gp_error *gp_sniff_json(gp_stream *stream, const char **format)
         *format = next == '{' || next == ']' ? "json" : NULL;
     }
     return error;
+}
+
+const gp_error *gp_refuse_json_values(gp_stream *stream)
+{
+    size_t start = 0;
+    char first;
+    const gp_error *error = look_past_space(stream, &start, &first);
+    if (error || first != '[') {
+        return error;
+    }
+    size_t end = start;
+    for (; end < LONGEST_LOOK; end++) {
+        error = end < stream->unread.length ? NULL : gp_stream_peek(stream, end + 1);
+        if (error) {
+            return error;
+        }
+        if (end == stream->unread.length || gp_is_line_end(stream->unread.text[end])) {
+            break;
+        }
+    }
+    gp_value line = gp_bytes(stream->unread.text + start, end - start);
+    gp_json_check check = gp_json_check_text(gp_choose_isa(), line);
+    if (check.fault != GP_JSON_SOUND && check.fault_at != check.end) {
+        return NULL;
+    }
+    return gp_error_new(GP_EDATA, (gp_place){.file = stream->name, .stage = "parse"},
+                        "this starts as a JSON array, but not one of objects: %s (name the format: "
+                        "parse json, parse jsonl or parse csv)",
+                        gp_excerpt_of(line).text);
 }
 
 static const gp_error *open_as(gp_source *source, gp_json_layout layout)

@@ -73,7 +73,7 @@ static const gp_schema *shape_of_members(struct json_records *f, size_t count)
             return NULL;
         }
     }
-    return gp_shape_of(&f->window->shapes, f->listing.data, f->listing.length);
+    return gp_shape_of(&f->window->shapes, f->listing.data, f->listing.length, false);
 }
 
 /* A key that is repeated keeps its first place and its last value. Returns how many are left. */
@@ -105,6 +105,9 @@ static const char *advice_for(gp_json_layout layout, gp_json_fault fault, gp_val
 {
     if (fault == GP_JSON_NOT_UTF8) {
         return " (name the encoding, as in parse --encoding utf-16 or windows-1252)";
+    }
+    if (gp_looks_like_utf16(rest)) {
+        return " (" GP_UTF16_HINT ")";
     }
     if (layout == GP_JSON_LINES && (rest.length == 0 || fault == GP_JSON_TRAILING_TEXT)) {
         return " (if there is not one value on each line: parse json)";

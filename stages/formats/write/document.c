@@ -23,6 +23,7 @@ GP_GENERATOR(document, struct document, g, f)
     const gp_writer *writer = f->writing->writer;
     GP_BEGIN(g);
     GP_REQUIRE(g, gp_keep_buffer(g, &f->header));
+    GP_REQUIRE(g, !writer->watch || gp_pull_from(g, writer->watch(g)));
     GP_EACH(g, batch, gp_input(g)) {
         f->first_batch = gp_bytes(batch.text + writer->separator_length,
                                   batch.length - writer->separator_length);

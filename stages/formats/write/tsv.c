@@ -33,12 +33,27 @@ static bool append_cells(const gp_record *record, char delimiter, gp_buffer *out
     return true;
 }
 
+/* Readers skip a line of spaces, which only a record of one cell can make. */
+static bool is_spaces(gp_value line)
+{
+    return line.length > 0 && line.text[0] == ' ' && gp_trimmed(line).length == 0;
+}
+
 static bool append_row(gp_gen *g, void *state, const gp_record *record, gp_buffer *out)
 {
     bool is_tsv = ((const gp_writing *)state)->writer == &gp_tsv_writer;
+    const size_t start = out->length;
     size_t refused;
     if (!append_cells(record, is_tsv ? '\t' : '\n', out, &refused)) {
         return gp_fail_memory(g);
+    }
+    if (record->schema->width == 1 && is_tsv && refused == GP_NO_COLUMN &&
+        is_spaces(gp_bytes(out->data + start, out->length - start - 1))) {
+        out->length = start;
+        return gp_reject(g, record,
+                         "%s is only spaces, which TSV takes for a blank line (to quote it: format "
+                         "csv --delimiter tab)",
+                         gp_excerpt_of(record->schema->names[0]).text);
     }
     return refused == GP_NO_COLUMN ||
            gp_reject(
@@ -61,6 +76,11 @@ static bool append_header(gp_gen *g, gp_writing *writing, gp_buffer *out)
     if (!append_cells(&names, '\t', out, &refused)) {
         return gp_fail_memory(g);
     }
+    if (out->length > 0 && gp_trimmed(gp_bytes(out->data, out->length - 1)).length == 0) {
+        return gp_fail(g, GP_EDATA,
+                       "TSV cannot hold a header of only blank names (to quote it: format csv "
+                       "--delimiter tab)");
+    }
     for (size_t i = 0; i < writing->schema->width; i++) {
         gp_value name = writing->schema->names[i];
         if (i == refused ||
@@ -74,6 +94,41 @@ static bool append_header(gp_gen *g, gp_writing *writing, gp_buffer *out)
     return true;
 }
 
-const gp_writer gp_tsv_writer = {.tabular = true, .row = append_row, .header = append_header};
+static bool ends_with_empty_row(gp_value batch)
+{
+    size_t start = batch.length - 1;
+    while (start > 0 && batch.text[start - 1] == '\t') {
+        start--;
+    }
+    return start == 0 || batch.text[start - 1] == '\n';
+}
+
+/* Readers drop empty rows at the end of a file, and TSV has no way to mark one as a record. */
+GP_GENERATOR(watched_rows, bool, g, last_is_empty)
+{
+    GP_BEGIN(g);
+    GP_EACH(g, batch, gp_input(g)) {
+        *last_is_empty = ends_with_empty_row(batch);
+        GP_YIELD(g, batch);
+    }
+    if (*last_is_empty) {
+        GP_FAIL(g, GP_EDATA,
+                "the last record has only empty cells, and TSV would lose it (to keep it: format "
+                "csv --delimiter tab, or format tsv --null TEXT)");
+    }
+    GP_END(g);
+}
+
+static gp_gen *watch(gp_gen *g)
+{
+    return gp_child_of_input(g, gp_new(&watched_rows_generator, NULL));
+}
+
+const gp_writer gp_tsv_writer = {
+    .tabular = true,
+    .row = append_row,
+    .header = append_header,
+    .watch = watch,
+};
 
 const gp_writer gp_lines_writer = {.tabular = true, .one_column = true, .row = append_row};

@@ -34,6 +34,7 @@ typedef struct gp_writer {
     bool (*header)(gp_gen *g, gp_writing *writing, gp_buffer *out);
     size_t separator_length; /* of what starts every row but must not start the first */
     const char *footer;
+    gp_gen *(*watch)(gp_gen *g); /* passes on g's input, the batches, and may fail at their end */
 
     /* In place of all those: a generator that pulls the records of g's input, on one thread. */
     gp_gen *(*whole)(gp_gen *g, gp_writing *writing);
