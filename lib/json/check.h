@@ -39,7 +39,8 @@ typedef struct gp_json_member {
 typedef struct gp_json_check {
     const char *text;
     const char *end;
-    bool one_line; /* a line feed is not white space */
+    bool one_line;     /* a line feed is not white space */
+    const char *stops; /* optional: the text's map, below */
 
     /* If set, this gets the members of an object, or one without a key for any other value. */
     gp_buffer *members;
@@ -59,6 +60,12 @@ typedef struct gp_json_check {
 typedef const char *gp_json_kernel(gp_json_check *check, const char *at);
 GP_DECLARE_KERNELS(gp_json_kernel, gp_json_check_value);
 gp_json_kernel *gp_json_kernel_for(gp_isa isa);
+
+/* Each string waits for the end of the last, and a map of where strings may stop answers sooner
+ * than a search. It has a bit for each byte of a padded text, and needs padding itself. */
+typedef void gp_json_mapper(gp_value text, char *map);
+GP_DECLARE_KERNELS(gp_json_mapper, gp_json_map_stops);
+gp_json_mapper *gp_json_mapper_for(gp_isa isa);
 
 static inline bool gp_is_json_space(char c)
 {

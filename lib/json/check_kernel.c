@@ -2,8 +2,8 @@
  * rule starts and returns where it ends, or NULL after noting a fault. */
 #include "lib/json/check.h"
 #include "lib/json/json.h"
-#include "lib/simd/short.h"
 #include "lib/simd/simd.h"
+#include "lib/value/number.h"
 
 static GP_COLD const char *fail(gp_json_check *check, gp_json_fault fault, const char *at)
 {
@@ -28,22 +28,33 @@ GP_HOT_INLINE bool reaches(gp_json_check *check, const char **at, char byte)
     return peek(check, *at) == byte;
 }
 
+GP_HOT_INLINE uint64_t stops_in(gp_word word)
+{
+    return gp_equal_mask(word, '"') | gp_equal_mask(word, '\\') | gp_control_mask(word);
+}
+
+void GP_KERNEL(gp_json_map_stops)(gp_value text, char *map)
+{
+    for (size_t at = 0; at <= text.length; at += GP_WORD) {
+        uint64_t stops = stops_in(gp_load_word(text.text + at)) | ~gp_low_bits(text.length - at);
+        memcpy(map + at / 8, &(uint64_t){htole64(stops)}, sizeof stops);
+    }
+}
+
 /* The next quote, backslash or control character, or the end. */
 GP_HOT_INLINE const char *skip_plain_text(const gp_json_check *check, const char *at)
 {
-    /* Each string waits for the end of the last, and most are short: a narrow look answers soonest.
-     */
-    if (GP_LIKELY(check->end - at >= (ptrdiff_t)sizeof(gp_sixteen))) {
-        gp_sixteen bytes = gp_load_sixteen(at);
-        unsigned stops = gp_sixteen_mask((bytes == '"') | (bytes == '\\') | ((bytes & -' ') == 0));
+    if (GP_LIKELY(check->stops)) {
+        size_t offset = (size_t)(at - check->text);
+        uint64_t stops;
+        memcpy(&stops, check->stops + offset / 8, sizeof stops);
+        stops = le64toh(stops) >> offset % 8;
         if (GP_LIKELY(stops != 0)) {
-            return at + __builtin_ctz(stops);
+            return at + __builtin_ctzll(stops);
         }
     }
     for (; GP_LIKELY(check->end - at >= GP_WORD); at += GP_WORD) {
-        gp_word word = gp_load_word(at);
-        uint64_t stops =
-            gp_equal_mask(word, '"') | gp_equal_mask(word, '\\') | gp_control_mask(word);
+        uint64_t stops = stops_in(gp_load_word(at));
         if (GP_LIKELY(stops != 0)) {
             return at + __builtin_ctzll(stops);
         }
@@ -113,7 +124,10 @@ GP_HOT_INLINE const char *check_string(gp_json_check *check, const char *at)
 GP_HOT_INLINE const char *check_digits(const gp_json_check *check, const char *at)
 {
     const char *start = at;
-    while (gp_is_digit(peek(check, at))) {
+    if (GP_LIKELY(check->end - at >= (ptrdiff_t)sizeof(uint64_t))) {
+        at += gp_leading_digits(at);
+    }
+    while (GP_UNLIKELY(gp_is_digit(peek(check, at)))) {
         at++;
     }
     return at > start ? at : NULL;

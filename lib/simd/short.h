@@ -19,6 +19,26 @@ GP_HOT_INLINE gp_sixteen gp_load_sixteen(const char *text)
     return bytes;
 }
 
+/* A text of one to sixteen bytes, with some of them repeated to fill the vector. */
+GP_HOT_INLINE gp_sixteen gp_load_some(const char *text, size_t length)
+{
+    typedef uint32_t four_words __attribute__((vector_size(16)));
+    if (length < sizeof(uint32_t)) {
+        const unsigned char *bytes = (const unsigned char *)text;
+        uint32_t word =
+            bytes[0] * 0x101U | bytes[length / 2] << 16 | (uint32_t)bytes[length - 1] << 24;
+        return (gp_sixteen)(four_words){word, word, word, word};
+    }
+    const size_t last = length - sizeof(uint32_t);
+    const size_t step = gp_min(last, sizeof(uint32_t));
+    uint32_t words[4];
+    memcpy(&words[0], text, sizeof *words);
+    memcpy(&words[1], text + step, sizeof *words);
+    memcpy(&words[2], text + last - step, sizeof *words);
+    memcpy(&words[3], text + last, sizeof *words);
+    return (gp_sixteen)(four_words){words[0], words[1], words[2], words[3]};
+}
+
 /* A bit for each byte of a comparison's result. */
 GP_HOT_INLINE unsigned gp_sixteen_mask(gp_sixteen matches)
 {
@@ -66,12 +86,16 @@ GP_HOT_INLINE bool gp_same_ends(const char *a, const char *b, size_t length, siz
 /* memcpy, and memcmp for equality, with no call for a short text. They need no padding. */
 GP_HOT_INLINE void gp_copy_short(char *out, const char *text, size_t length)
 {
-    if (length > 16) {
+    if (length > 32) {
         memcpy(out, text, length);
-    } else if (length >= 8) {
-        gp_copy_ends(out, text, length, 8);
+    } else if (length > 16) {
+        gp_copy_ends(out, text, length, 16);
     } else if (length >= 4) {
+        /* Four moves, so that no branch depends on the length. */
+        const size_t step = gp_min(length - 4, 4);
         gp_copy_ends(out, text, length, 4);
+        memcpy(out + step, text + step, 4);
+        memcpy(out + length - 4 - step, text + length - 4 - step, 4);
     } else if (length >= 2) {
         gp_copy_ends(out, text, length, 2);
     } else if (length == 1) {

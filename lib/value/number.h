@@ -23,6 +23,17 @@ static inline bool gp_is_small(gp_value number)
 
 gp_value gp_parse_any_number(const char *text, size_t length);
 
+/* How many digits eight bytes start with, up to seven. */
+GP_HOT_INLINE size_t gp_leading_digits(const char *text)
+{
+    const uint64_t every_byte = UINT64_C(0x0101010101010101);
+    uint64_t bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    bytes = le64toh(bytes) ^ '0' * every_byte;
+    uint64_t others = (bytes | (bytes + 0x76 * every_byte)) & 0x80 * every_byte;
+    return (size_t)__builtin_ctzll(others | UINT64_C(1) << 63) / 8;
+}
+
 /* Four to eight bytes, all at once: a loop would end at a place that cannot be predicted.
  * GP_INVALID unless they are an optional minus, digits, and perhaps a point between digits. */
 GP_HOT_INLINE gp_value gp_parse_short_number(const char *text, size_t length)

@@ -32,7 +32,7 @@ static gp_gen *rows_of(gp_gen *g, gp_writing *writing)
 GP_GENERATOR(format_rows, struct format, g, f)
 {
     GP_BEGIN(g);
-    GP_YIELD_FROM(g, f->tabulates ? gp_flat_batches(g) : rows_of(g, &f->writing));
+    GP_YIELD_FROM(g, f->tabulates ? gp_flat_batches(g, &f->writing) : rows_of(g, &f->writing));
     GP_END(g);
 }
 

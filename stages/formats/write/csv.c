@@ -5,51 +5,58 @@
 
 #define BOM "\xEF\xBB\xBF"
 
-GP_HOT_INLINE bool is_special(char c, char delimiter)
+GP_HOT_INLINE bool holds_special(gp_sixteen bytes, char delimiter)
 {
-    return (c == delimiter) | (c == '"') | (c == '\n') | (c == '\r');
+    return gp_sixteen_mask((bytes == (signed char)delimiter) | (bytes == '"') | (bytes == '\n') |
+                           (bytes == '\r')) != 0;
 }
 
-static bool needs_quotes(gp_value text, char delimiter)
+GP_HOT_INLINE bool needs_quotes(gp_value text, char delimiter)
 {
-    size_t at = 0;
-    for (; at + sizeof(gp_sixteen) <= text.length; at += sizeof(gp_sixteen)) {
-        gp_sixteen bytes = gp_load_sixteen(text.text + at);
-        if (gp_sixteen_mask((bytes == (signed char)delimiter) | (bytes == '"') | (bytes == '\n') |
-                            (bytes == '\r')) != 0) {
+    if (text.length <= sizeof(gp_sixteen)) {
+        return text.length == 0 || holds_special(gp_load_some(text.text, text.length), delimiter);
+    }
+    const char *last = text.text + text.length - sizeof(gp_sixteen);
+    for (const char *at = text.text; at < last; at += sizeof(gp_sixteen)) {
+        if (holds_special(gp_load_sixteen(at), delimiter)) {
             return true;
         }
     }
-    bool special = text.length == 0;
-    for (; at < text.length; at++) {
-        special |= is_special(text.text[at], delimiter);
-    }
-    return special;
+    return holds_special(gp_load_sixteen(last), delimiter);
 }
 
-static bool append_quoted(gp_buffer *out, gp_value text)
+GP_HOT_INLINE bool append_text(gp_buffer *out, gp_value text)
+{
+    if (!gp_buffer_reserve(out, text.length)) {
+        return false;
+    }
+    gp_copy_short(gp_buffer_end(out), text.text, text.length);
+    out->length += text.length;
+    return true;
+}
+
+static GP_NOINLINE bool append_quoted(gp_buffer *out, gp_value text)
 {
     const char *end = text.text + text.length;
     bool appended = gp_buffer_put(out, '"');
     for (const char *at = text.text; appended && at < end;) {
         const char *quote = memchr(at, '"', (size_t)(end - at));
         const char *next = quote ? quote + 1 : end;
-        appended =
-            gp_buffer_append(out, at, (size_t)(next - at)) && (!quote || gp_buffer_put(out, '"'));
+        appended = append_text(out, gp_bytes(at, (size_t)(next - at))) &&
+                   (!quote || gp_buffer_put(out, '"'));
         at = next;
     }
     return appended && gp_buffer_put(out, '"');
 }
 
-static bool append_value(gp_buffer *out, gp_value value, char delimiter)
+GP_HOT_INLINE bool append_value(gp_buffer *out, gp_value value, char delimiter)
 {
     if (value.kind == GP_NULL) {
         return true;
     }
     gp_spelling room;
     gp_value text = gp_has_text(value) ? value : gp_value_text(value, &room);
-    return needs_quotes(text, delimiter) ? append_quoted(out, text)
-                                         : gp_buffer_append(out, text.text, text.length);
+    return needs_quotes(text, delimiter) ? append_quoted(out, text) : append_text(out, text);
 }
 
 /* A cell that was quoted for a good reason is copied as it stands, without being unescaped. */
@@ -60,8 +67,7 @@ static bool append_raw_cell(gp_buffer *out, const gp_row *row, size_t column, ch
         return append_value(out, gp_row_cell(row, column), delimiter);
     }
     gp_value inside = gp_span(GP_TEXT, raw.text + 1, raw.length - 2);
-    gp_value text = needs_quotes(inside, delimiter) ? raw : inside;
-    return gp_buffer_append(out, text.text, text.length);
+    return append_text(out, needs_quotes(inside, delimiter) ? raw : inside);
 }
 
 static GP_NOINLINE bool append_cells(gp_buffer *out, const gp_row *row, size_t first, size_t count,
@@ -72,6 +78,27 @@ static GP_NOINLINE bool append_cells(gp_buffer *out, const gp_row *row, size_t f
         appended = gp_buffer_put(out, delimiter) && append_raw_cell(out, row, column, delimiter);
     }
     return appended;
+}
+
+/* The same for a row with that delimiter. Only the cells that hold a quote are looked at. */
+static GP_NOINLINE bool append_around_quotes(gp_buffer *out, gp_stretch stretch, char delimiter)
+{
+    const gp_row *row = stretch.row;
+    const char *at = row->text + (uint32_t)(row->bounds[stretch.first] + 1);
+    const char *end = row->text + row->bounds[stretch.first + stretch.count];
+    size_t column = stretch.first;
+    for (const char *quote; (quote = memchr(at, '"', (size_t)(end - at)));) {
+        while (row->text + row->bounds[column + 1] < quote) {
+            column++;
+        }
+        gp_value cell = gp_row_span(row, column, 1);
+        if (!append_text(out, gp_bytes(at, (size_t)(cell.text - at))) ||
+            !append_raw_cell(out, row, column, delimiter)) {
+            return false;
+        }
+        at = cell.text + cell.length;
+    }
+    return append_text(out, gp_bytes(at, (size_t)(end - at)));
 }
 
 /* Cells that were read with the same delimiter, and hold no quote, are already as they should be.
@@ -91,6 +118,7 @@ GP_HOT_INLINE bool append_stretch(gp_buffer *out, gp_stretch stretch, char delim
             out->length += span.length;
             return true;
         }
+        return append_around_quotes(out, stretch, delimiter);
     }
     return append_cells(out, row, stretch.first, stretch.count, delimiter);
 }
@@ -134,6 +162,34 @@ static bool encode_row(gp_gen *g, void *state, const gp_record *record, gp_buffe
         out->length - start < width || (width == 1 && gp_is_blank(out->data[start]));
     return ((!may_be_blank || protect_blank_row(out, start, width)) && gp_buffer_put(out, '\n')) ||
            gp_fail_memory(g);
+}
+
+static bool prepare_row(const gp_writing *writing, const gp_record *record, gp_prepared_row *row)
+{
+    const size_t width = record->schema->width;
+    gp_buffer_clear(&row->text);
+    if (!gp_buffer_reserve(&row->bounds, (width + 1) * sizeof(uint32_t))) {
+        return false;
+    }
+    uint32_t *bounds = (uint32_t *)(void *)row->bounds.data;
+    bounds[0] = UINT32_MAX;
+    for (size_t column = 0; column < width; column++) {
+        if (!append_value(&row->text, gp_read_cell(record, column), writing->delimiter) ||
+            !gp_buffer_put(&row->text, writing->delimiter)) {
+            return false;
+        }
+        bounds[column + 1] = (uint32_t)row->text.length - 1;
+    }
+    row->record.schema = record->schema;
+    row->record.under = record;
+    row->record.row = (gp_row){
+        .text = row->text.data,
+        .bounds = bounds,
+        .scratch = row->text.data,
+        .delimiter = writing->delimiter,
+        .quote = '"',
+    };
+    return row->text.length < UINT32_MAX;
 }
 
 /* Whether the names hold so many of another delimiter that a reader might take that for the one. */
@@ -216,6 +272,7 @@ const gp_writer gp_csv_writer = {
     .tabular = true,
     .takes_delimiter = true,
     .row = encode_row,
+    .prepare = prepare_row,
     .header = encode_header,
 };
 

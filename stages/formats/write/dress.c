@@ -85,7 +85,7 @@ GP_GENERATOR(dressed, struct dressed, g, f)
 
 gp_gen *gp_dressed(gp_gen *g, gp_writing *writing)
 {
-    if (!writing->null && !writing->decimal_comma && !writing->writer->guards_formulas) {
+    if (!gp_needs_dressing(writing)) {
         return gp_ref(gp_input(g));
     }
     return gp_child_of_input(g, GP_NEW(dressed, .writing = writing));

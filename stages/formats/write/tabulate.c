@@ -7,7 +7,9 @@
 #include "stages/formats/write/writer.h"
 
 struct flat_batches {
+    const gp_writing *writing;
     gp_flattener flattener;
+    gp_prepared_row prepared;
     gp_packer packer;
 };
 
@@ -15,20 +17,28 @@ static bool pack(gp_gen *g, void *frame, const gp_record *record, gp_buffer *out
 {
     struct flat_batches *f = frame;
     const gp_record *flat = gp_flatten_record(g, &f->flattener, record);
+    if (flat && f->writing->writer->prepare && !gp_needs_dressing(f->writing)) {
+        if (!f->writing->writer->prepare(f->writing, flat, &f->prepared)) {
+            return gp_fail_memory(g);
+        }
+        flat = &f->prepared.record;
+    }
     return flat && (gp_pack_in_batch(&f->packer, flat, out) || gp_fail_memory(g));
 }
 
 GP_GENERATOR(flat_batches, struct flat_batches, g, f)
 {
     GP_BEGIN(g);
-    GP_REQUIRE(g, gp_keep_flattener(g, &f->flattener) && gp_keep_packer(g, &f->packer));
+    GP_REQUIRE(g, gp_keep_flattener(g, &f->flattener) && gp_keep_packer(g, &f->packer) &&
+                      gp_keep_buffer(g, &f->prepared.text) &&
+                      gp_keep_buffer(g, &f->prepared.bounds));
     GP_YIELD_FROM(g, gp_batches(g, pack, f));
     GP_END(g);
 }
 
-gp_gen *gp_flat_batches(gp_gen *g)
+gp_gen *gp_flat_batches(gp_gen *g, const gp_writing *writing)
 {
-    return gp_child_of_input(g, gp_new(&flat_batches_generator, NULL));
+    return gp_child_of_input(g, GP_NEW(flat_batches, .writing = writing));
 }
 
 struct tabulated {

@@ -21,6 +21,13 @@ typedef struct gp_writing {
     gp_buffer scratch;
 } gp_writing;
 
+/* A record whose cells are spelled as a writer will want them. It is fit only to be packed. */
+typedef struct gp_prepared_row {
+    gp_record record;
+    gp_buffer text;
+    gp_buffer bounds;
+} gp_prepared_row;
+
 typedef struct gp_writer {
     bool tabular; /* it needs fixed columns; it takes --no-header, --null and --decimal-comma */
     bool takes_delimiter;
@@ -29,6 +36,10 @@ typedef struct gp_writer {
 
     /* Appends one record, on any thread. Its state is the gp_writing. */
     gp_encoder *row;
+
+    /* Optional. While the columns are still unknown: does in a lane what it can of `row`'s work.
+     * False if memory ran out. */
+    bool (*prepare)(const gp_writing *writing, const gp_record *record, gp_prepared_row *row);
 
     /* All optional. The header comes with the first row, or at a clean end if there is none. */
     bool (*header)(gp_gen *g, gp_writing *writing, gp_buffer *out);
@@ -55,6 +66,11 @@ gp_record gp_names_record(const gp_schema *schema);
 /* Whether a spreadsheet would run the cell as a formula. */
 bool gp_is_formula(gp_value cell);
 
+static inline bool gp_needs_dressing(const gp_writing *writing)
+{
+    return writing->null || writing->decimal_comma || writing->writer->guards_formulas;
+}
+
 /* These pull from g's input, work for its stage, and borrow the gp_writing. */
 
 /* Records with --null and --decimal-comma applied, and formulas guarded. */
@@ -66,7 +82,7 @@ gp_gen *gp_document(gp_gen *g, gp_writing *writing);
 /* From an open stream to a table, in two halves. The first yields batches of flattened, packed
  * records. The second keeps those until it has seen every name, sets the gp_writing's schema,
  * yields one null, and then the records with those columns. */
-gp_gen *gp_flat_batches(gp_gen *g);
+gp_gen *gp_flat_batches(gp_gen *g, const gp_writing *writing);
 gp_gen *gp_tabulated(gp_gen *g, gp_writing *writing);
 
 #endif
