@@ -82,10 +82,13 @@ GP_GENERATOR(pipeline, struct pipeline, g, f)
     GP_BEGIN(g);
     f->first_item = gp_invalid();
     if (gp_input(g)) {
+        /* A pipeline upstream shares out the budget before this one has a plan. */
+        f->run->shares += gp_shares_asked_for(f->run, f->first);
         GP_EACH(g, item, gp_input(g)) {
             f->first_item = item;
             break;
         }
+        f->run->shares -= gp_shares_asked_for(f->run, f->first);
     }
     GP_YIELD_FROM(g, make_chain(g, f));
     GP_REQUIRE(g, gp_plan_drain(g, &f->plan) && (f->run->committer != g || commit(g, f->run)));

@@ -38,13 +38,29 @@ static const gp_stage *find_stage(gp_gen *g, const gp_run_state *run, const char
     return stage;
 }
 
+/* NULL if there is none of that name, which planning will report. */
+static const gp_stage *stage_asked_for(const gp_run_state *run, const gp_request *request)
+{
+    if (request->stage || request->words.count == 0) {
+        return request->stage;
+    }
+    return stage_named(run, request->words.items[0], NULL);
+}
+
 gp_flow gp_first_takes(const gp_run_state *run, const gp_request *requests)
 {
-    const gp_stage *stage = requests ? requests->stage : NULL;
-    if (requests && !stage && requests->words.count > 0) {
-        stage = stage_named(run, requests->words.items[0], NULL);
-    }
+    const gp_stage *stage = requests ? stage_asked_for(run, requests) : NULL;
     return stage ? stage->takes : GP_FLOW_BYTES;
+}
+
+size_t gp_shares_asked_for(const gp_run_state *run, const gp_request *requests)
+{
+    size_t shares = 0;
+    for (const gp_request *each = requests; each; each = each->next) {
+        const gp_stage *stage = stage_asked_for(run, each);
+        shares += stage && stage->memory != GP_MEMORY_CONSTANT;
+    }
+    return shares;
 }
 
 static const char *describe(gp_flow flow)

@@ -53,6 +53,9 @@ static inline gp_destination *gp_destination_of(const gp_gen *g)
 /* What the first stage takes; GP_FLOW_BYTES if there is none. */
 gp_flow gp_first_takes(const gp_run_state *run, const gp_request *requests);
 
+/* How many shares of the budget those stages will need. */
+size_t gp_shares_asked_for(const gp_run_state *run, const gp_request *requests);
+
 /* Parses the requests, puts in the stages that lead from one flow to at least the other, and sets
  * each up. Touches no file. False if that has failed g. */
 bool gp_plan_make(gp_gen *g, gp_plan *plan, const gp_request *requests, gp_flow from, gp_flow to);

@@ -125,8 +125,18 @@ START_TEST(a_missing_argument_is_a_wrong_command)
 }
 END_TEST
 
+START_TEST(pipelines_joined_by_a_generator_share_the_budget)
+{
+    gp_gen *job = gp_pipeline("--memory 32M --threads 1 range 0 20000");
+    job = gp_sort(gp_map(job, "pad = pad_left('', 1000)"), "n:desc");
+    job = gp_sort(gp_take(job, 20000), "n");
+    ck_assert_str_eq(csv_from(gp_select(gp_head(job, 2), "n")), "n\n0\n1\n");
+}
+END_TEST
+
 SUITE(stage_functions, tests)
 {
+    tcase_add_test(tests, pipelines_joined_by_a_generator_share_the_budget);
     tcase_add_loop_test(tests, record_by_record, 0, 2);
     tcase_add_test(tests, flattening);
     tcase_add_loop_test(tests, grouping, 0, 2);
