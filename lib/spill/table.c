@@ -51,34 +51,23 @@ static size_t slots_with_one_more(const gp_table *table)
     return 2 * (table->count + 1) > slots ? 2 * slots : slots;
 }
 
-static size_t row_size(const gp_table *table, size_t key_length)
-{
-    return (sizeof(gp_table_row) + table->value_size + key_length + 7) & ~(size_t)7;
-}
-
 size_t gp_table_memory_with(const gp_table *table, size_t key_length)
 {
-    size_t rows = table->rows.length + row_size(table, key_length);
+    size_t rows = table->rows.length + gp_table_row_size(table, key_length);
     return gp_max(rows + rows / 8, table->rows.capacity) +
            slots_with_one_more(table) * sizeof(uint64_t);
 }
 
 size_t gp_table_add(gp_table *table, gp_value key, uint64_t hash)
 {
-    size_t size = row_size(table, key.length);
     size_t slots = slots_with_one_more(table);
-    if (!gp_buffer_reserve(&table->rows, size) ||
-        (slots > table->mask + 1 && !set_slots(table, slots))) {
+    if (slots > table->mask + 1 && !set_slots(table, slots)) {
         return GP_NOT_FOUND;
     }
-    size_t place = table->rows.length;
-    gp_table_row *row = (gp_table_row *)(void *)gp_buffer_end(&table->rows);
-    *row = (gp_table_row){(uint32_t)hash, key.length};
-    memset(row + 1, 0, table->value_size);
-    gp_copy_short((char *)(row + 1) + table->value_size, key.text, key.length);
-    table->rows.length += size;
-    table->count++;
-    put_in_slot(table, place, (uint32_t)hash);
+    size_t place = gp_table_append(table, key, hash);
+    if (place != GP_NOT_FOUND) {
+        put_in_slot(table, place, (uint32_t)hash);
+    }
     return place;
 }
 

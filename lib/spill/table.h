@@ -40,12 +40,15 @@ static inline gp_value gp_table_key(const gp_table *table, size_t place)
     return gp_bytes((const char *)(row + 1) + table->value_size, row->key_length);
 }
 
+static inline size_t gp_table_row_size(const gp_table *table, size_t key_length)
+{
+    return (sizeof(gp_table_row) + table->value_size + key_length + 7) & ~(size_t)7;
+}
+
 /* The place after this one: table->rows.length after the last. */
 static inline size_t gp_table_next(const gp_table *table, size_t place)
 {
-    size_t end =
-        place + sizeof(gp_table_row) + table->value_size + gp_table_key(table, place).length;
-    return (end + 7) & ~(size_t)7;
+    return place + gp_table_row_size(table, gp_table_key(table, place).length);
 }
 
 static inline uint64_t *gp_table_slot(const gp_table *table, uint64_t hash)
@@ -77,6 +80,27 @@ GP_HOT_INLINE size_t gp_table_find(const gp_table *table, gp_value key, uint64_t
 
 /* Adds a key that is not there, with a value of zeros. GP_NOT_FOUND if memory ran out. */
 size_t gp_table_add(gp_table *table, gp_value key, uint64_t hash);
+
+/* The same, for a table that is only gone through in order: the key may be there, and cannot be
+ * found afterwards. */
+GP_HOT_INLINE size_t gp_table_append(gp_table *table, gp_value key, uint64_t hash)
+{
+    const size_t place = table->rows.length;
+    const size_t size = gp_table_row_size(table, key.length);
+    if (!gp_buffer_reserve(&table->rows, size)) {
+        return GP_NOT_FOUND;
+    }
+    gp_table_row *row = (gp_table_row *)(void *)gp_buffer_end(&table->rows);
+    char *value = (char *)(row + 1);
+    *row = (gp_table_row){(uint32_t)hash, key.length};
+    for (size_t at = 0; at < table->value_size; at += GP_PADDING) {
+        memset(value + at, 0, GP_PADDING);
+    }
+    gp_copy_short(value + table->value_size, key.text, key.length);
+    table->rows.length += size;
+    table->count++;
+    return place;
+}
 
 /* In a large table a lookup waits for memory twice. With a batch of keys, call the first of these
  * some sixteen keys ahead, and the second some eight. */

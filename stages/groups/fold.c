@@ -6,6 +6,9 @@
 /* It should stay in the cache, and be no burden to the budget. */
 #define PARTIAL_SIZE (384 * GP_KIB)
 
+#define FEW_GROUPS 256
+#define TURNS_OF_LISTING 15
+
 static void release_schema(void *grouping)
 {
     gp_schema_unref(((gp_grouping *)grouping)->schema);
@@ -54,13 +57,15 @@ struct fold {
     gp_buffer key;
     gp_packer packer;
     bool input_stopped;
+    size_t records;           /* in this partial */
+    size_t turns_of_listing; /* partials that will not look for repeats */
 };
 
-static size_t add_group(struct fold *f, const gp_record *record, gp_value key, uint64_t hash)
+GP_HOT_INLINE size_t add_group(struct fold *f, const gp_record *record, gp_value key, uint64_t hash)
 {
     const gp_grouping *grouping = f->grouping;
     gp_table *table = &f->partial.groups.table;
-    size_t place = gp_table_add(table, key, hash);
+    size_t place = f->turns_of_listing > 0 ? gp_table_append(table, key, hash) : gp_table_add(table, key, hash);
     if (place != GP_NOT_FOUND) {
         char *kinds = (char *)gp_table_value(table, place) + grouping->measures.state_size;
         for (size_t i = 0; i < grouping->by.count; i++) {
@@ -113,7 +118,8 @@ GP_HOT_INLINE bool add_samples(gp_gen *g, struct fold *f, const gp_record *recor
     }
     gp_value key = gp_bytes(f->key.data, f->key.length);
     uint64_t hash = gp_hash(g, key);
-    size_t place = gp_table_find(&groups->table, key, hash);
+    size_t place = f->turns_of_listing > 0 ? GP_NOT_FOUND : gp_table_find(&groups->table, key, hash);
+    f->records++;
     if (place == GP_NOT_FOUND) {
         place = add_group(f, record, key, hash);
     }
@@ -163,6 +169,22 @@ static bool fold_some(gp_gen *g, struct fold *f)
     return true;
 }
 
+/* Where keys hardly repeat within a block, looking for them is wasted: the next few partials just
+ * list a group for each record, and leave all the merging to the second half. */
+static void start_partial(struct fold *f)
+{
+    size_t groups = f->partial.groups.table.count;
+    if (f->turns_of_listing > 0) {
+        f->turns_of_listing--;
+    } else if (groups > FEW_GROUPS && groups > f->records - f->records / 8) {
+        f->turns_of_listing = TURNS_OF_LISTING;
+    }
+    f->records = 0;
+    gp_table_clear(&f->partial.groups.table);
+    gp_buffer_clear(&f->partial.groups.texts);
+    gp_buffer_clear(&f->partial.values);
+}
+
 static bool start(gp_gen *g, struct fold *f)
 {
     return gp_keep_group_table(g, &f->partial.groups, f->grouping) &&
@@ -178,9 +200,7 @@ GP_GENERATOR(fold, struct fold, g, f)
         GP_REQUIRE(g, fold_some(g, f));
         if (f->partial.groups.table.count > 0) {
             GP_YIELD(g, gp_pointer(&f->partial));
-            gp_table_clear(&f->partial.groups.table);
-            gp_buffer_clear(&f->partial.groups.texts);
-            gp_buffer_clear(&f->partial.values);
+            start_partial(f);
         }
         if (f->input_stopped && !gp_ended(gp_input(g))) {
             GP_RELAY(g, gp_input(g));

@@ -2,8 +2,8 @@
 #include "lib/pipeline/run.h"
 #include "stages/groups/groups.h"
 
-#define SLOTS_AHEAD 16
-#define ROWS_AHEAD 8
+#define SLOTS_AHEAD 32
+#define ROWS_AHEAD 16
 
 struct merge {
     gp_grouping *grouping;
