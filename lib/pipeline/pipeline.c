@@ -1,6 +1,7 @@
 /* The pipeline's own generator, and what can be asked of it. */
 #include "lib/pipeline/frame.h"
 #include "lib/pipeline/input.h"
+#include "lib/pipeline/reject.h"
 #include "lib/pipeline/reject_file.h"
 
 static bool plan(gp_gen *g, struct pipeline *f, gp_flow from)
@@ -91,7 +92,9 @@ GP_GENERATOR(pipeline, struct pipeline, g, f)
         f->run->shares -= gp_shares_asked_for(f->run, f->first);
     }
     GP_YIELD_FROM(g, make_chain(g, f));
-    GP_REQUIRE(g, gp_plan_drain(g, &f->plan) && (f->run->committer != g || commit(g, f->run)));
+    GP_REQUIRE(g, gp_plan_drain(g, &f->plan));
+    gp_count_extra_records(&f->plan);
+    GP_REQUIRE(g, f->run->committer != g || commit(g, f->run));
     GP_FINALLY(g);
     gp_plan_close(&f->plan);
     if (f->run->committer == g) {

@@ -113,6 +113,9 @@ static bool add_steps(gp_gen *g, gp_plan *plan, const gp_request *request, bool 
         .frame = fill_frame(g, plan, request),
         .implied = implied,
     };
+    if (step.stage->memory != GP_MEMORY_CONSTANT) {
+        gp_run_spare_memory(plan->run);
+    }
     if (step.stage->per_block) {
         gp_plan_step *half = &plan->steps[plan->count++];
         *half = step;

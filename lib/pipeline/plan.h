@@ -42,7 +42,8 @@ typedef struct gp_plan {
     gp_plan_step *steps;
     size_t count;
     gp_instance *instances;
-    const gp_schema *schema; /* of the last records in the chain; borrowed */
+    const gp_schema *schema;        /* of the last records in the chain; borrowed */
+    const gp_plan_step *stopped_at; /* the step, if any, that ended its input early */
 } gp_plan;
 
 static inline gp_destination *gp_destination_of(const gp_gen *g)

@@ -9,35 +9,29 @@
 struct notice {
     uint32_t zero;
     size_t length;
-    const char *file;
-    uint64_t line;
 };
 
-static bool is_new_source(gp_place *last, gp_place place)
-{
-    bool is_new = place.line == 0 || place.line != last->line || place.file != last->file;
-    *last = place;
-    return is_new;
-}
-
-void gp_count_passed(gp_passed *passed, const gp_record *record)
-{
-    gp_place place = {.file = gp_record_file(record), .line = gp_record_line(record)};
-    passed->sources += is_new_source(&passed->last, place);
-}
-
-void gp_stop_early(gp_gen *g, const gp_passed *passed)
+void gp_stop_early(gp_gen *g, uint64_t passed)
 {
     gp_run_state *run = gp_run_of(g);
-    const gp_plan_step *step = gp_instance_of(g)->step;
+    gp_plan_step *step = gp_instance_of(g)->step;
     if (run->records_read > 0) {
         return;
     }
-    uint64_t skipped_earlier = run->skipped_sources;
+    step->plan->stopped_at = step;
+    run->records_read = run->skipped_of_input + passed;
     for (const gp_instance *each = step->plan->instances; each; each = each->next) {
-        skipped_earlier -= each->step > step ? each->skipped_sources : 0;
+        run->records_read -= each->step > step ? each->rejected : 0;
     }
-    run->records_read = skipped_earlier + passed->sources;
+}
+
+void gp_count_extra_records(const gp_plan *plan)
+{
+    for (const gp_instance *each = plan->instances; each; each = each->next) {
+        if (!plan->stopped_at || each->step > plan->stopped_at) {
+            plan->run->extra_records += each->extra_records;
+        }
+    }
 }
 
 const char *gp_report_notice(gp_gen *g, const char *entry)
@@ -46,8 +40,7 @@ const char *gp_report_notice(gp_gen *g, const char *entry)
     struct notice notice;
     memcpy(&notice, entry, sizeof notice);
     run->skipped++;
-    run->skipped_sources +=
-        is_new_source(&run->last_skipped, (gp_place){.file = notice.file, .line = notice.line});
+    run->skipped_of_input++;
     gp_value line = gp_bytes(entry + sizeof notice, notice.length);
     const gp_error *error = run->rejects ? gp_write_reject(run->rejects, line) : NULL;
     return !error || gp_raise(g, error) ? line.text + line.length : NULL;
@@ -114,7 +107,7 @@ static bool append_place(gp_buffer *out, gp_place place)
 static bool append_notice(gp_buffer *out, gp_place place, const gp_record *record,
                           const gp_error *error)
 {
-    struct notice notice = {.file = place.file, .line = place.line};
+    struct notice notice = {0};
     const size_t start = out->length;
     bool appended = error != gp_error_no_memory() && gp_buffer_append(out, &notice, sizeof notice);
     if (appended && error) {
@@ -140,9 +133,7 @@ static bool skip(gp_gen *g, gp_place place, const gp_record *record, const gp_er
     if (!noted) {
         gp_fail_memory(g);
     } else if (!lane) {
-        const uint64_t before = instance->run->skipped_sources;
         noted = gp_report_notice(g, own.data) != NULL;
-        instance->skipped_sources += instance->run->skipped_sources - before;
     }
     gp_buffer_free(&own);
     gp_error_unref(error);

@@ -3,7 +3,7 @@
 #ifndef GP_REJECT_H
 #define GP_REJECT_H
 
-#include "lib/pipeline/run.h"
+#include "lib/pipeline/plan.h"
 #include "lib/record/packed.h"
 
 /* Notices can stand among packed records, since they start with a size of 0. */
@@ -15,15 +15,11 @@ static inline bool gp_is_notice(const char *entry)
 /* Reports the notice, on the caller's thread. Returns what follows it, or NULL after failing g. */
 const char *gp_report_notice(gp_gen *g, const char *entry);
 
-/* The records that a stage has let through, before it stops the source early. */
-typedef struct gp_passed {
-    uint64_t sources; /* counts once a record that became several */
-    gp_place last;
-} gp_passed;
+/* For a stage that stops the source early. The records that it has let through then stand for the
+ * whole input: if later stages skip them all, the run fails. */
+void gp_stop_early(gp_gen *g, uint64_t passed);
 
-void gp_count_passed(gp_passed *passed, const gp_record *record);
-
-/* Those records then stand for the whole input: if later stages skip them all, the run fails. */
-void gp_stop_early(gp_gen *g, const gp_passed *passed);
+/* At the plan's end. Where a record became several, the run fails only if all of those were bad. */
+void gp_count_extra_records(const gp_plan *plan);
 
 #endif

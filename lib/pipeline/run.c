@@ -163,6 +163,15 @@ const gp_error *gp_run_start(gp_run_state *run)
     return check_arguments(settings->arguments);
 }
 
+void gp_run_spare_memory(gp_run_state *run)
+{
+    size_t most = gp_max(run->budget.limit / 3 / BUFFERS_A_THREAD, 3);
+    if (run->threads > most && !gp_pool_has_workers(&run->pool)) {
+        run->threads = most;
+        run->pool.most_workers = most - 1;
+    }
+}
+
 void gp_run_share_budget(gp_run_state *run)
 {
     if (run->allowance == 0 && run->shares > 0) {
@@ -201,11 +210,11 @@ bool gp_check_run(gp_gen *g, gp_run_state *run)
 
 const gp_error *gp_run_commit(gp_run_state *run)
 {
-    if (run->records_read > 0 && run->skipped_sources >= run->records_read) {
+    if (run->records_read > 0 && run->skipped_of_input >= run->records_read + run->extra_records) {
         return gp_error_new(GP_EDATA, (gp_place){0},
                             "no record was good: all %" PRIu64 " were bad (to see why, run it "
                             "without skipping)",
-                            run->records_read);
+                            run->skipped_of_input);
     }
     const gp_error *error = run->rejects ? gp_finish_rejects(run->rejects) : NULL;
     for (gp_output *output = run->outputs; output && !error; output = output->next) {

@@ -58,10 +58,10 @@ typedef struct gp_run_state {
     uint64_t records_read; /* set once the source has ended or been stopped */
     struct gp_reject_file *rejects;
     gp_file_identity old_rejects; /* the file that they will replace */
+    uint64_t extra_records;       /* of the pipelines that have ended */
     uint64_t skipped;
-    uint64_t skipped_sources; /* counts once a record that became several */
-    gp_place last_skipped;
-    bool met_bad_record; /* and is failing because of it */
+    uint64_t skipped_of_input; /* not of a file that a stage reads beside it */
+    bool met_bad_record;       /* and is failing because of it */
 } gp_run_state;
 
 gp_run_state *gp_run_new(gp_registry *registry);
@@ -101,6 +101,9 @@ const char *gp_run_keep_name(gp_run_state *run, const char *name);
  * counted twice. */
 void gp_run_share_budget(gp_run_state *run);
 
+/* For a plan with a stage that holds records: keeps the threads from taking most of the budget. */
+void gp_run_spare_memory(gp_run_state *run);
+
 /* How many bytes g's stage may hold. All such stages get the same share of what the threads and
  * the codecs leave. Call it from the body, once the input has been opened. */
 size_t gp_allowance(gp_gen *g);
@@ -122,9 +125,9 @@ typedef struct gp_instance {
     const char *note;         /* what --explain adds to its line */
     struct gp_blocks *blocks; /* set by a stage whose records can be had a block at a time */
     uint64_t rejected;
-    uint64_t skipped_sources; /* its share of the run's; 0 in a lane */
-    gp_arena *scratch;        /* for gp_textf */
-    struct gp_lane *lane;     /* NULL on the caller's own chain */
+    uint64_t extra_records; /* that it has made of records which became several */
+    gp_arena *scratch;      /* for gp_textf */
+    struct gp_lane *lane;   /* NULL on the caller's own chain */
     struct gp_instance *next;
 } gp_instance;
 

@@ -41,7 +41,7 @@ bool gp_find_column(gp_gen *g, const gp_schema *schema, gp_value name, gp_column
     }
     if (index != GP_NO_COLUMN) {
         *column = (gp_column){.name = schema->open ? name : schema->names[index], .index = index};
-        return !schema->open || gp_note_key(g, name);
+        return !schema->open || gp_note_key(g, name, true);
     }
     *column = (gp_column){.name = name, .index = GP_NO_COLUMN};
     return gp_find_path(g, schema, name, &column->path) &&
@@ -217,7 +217,7 @@ static bool glob_matches(gp_value glob, gp_value name)
 static bool pick_glob(gp_gen *g, gp_columns *columns, gp_value glob)
 {
     const gp_schema *schema = columns->bound;
-    bool matched = schema->open;
+    bool matched = false;
     columns->by_pattern = true;
     for (size_t index = 0; index < schema->width; index++) {
         if (glob_matches(glob, schema->names[index])) {
@@ -226,6 +226,9 @@ static bool pick_glob(gp_gen *g, gp_columns *columns, gp_value glob)
                 return false;
             }
         }
+    }
+    if (schema->open) {
+        return schema->width == 0 || gp_note_key(g, glob, matched);
     }
     return matched || gp_fail(g, GP_EUSAGE, "no column matches \"%s\"", gp_excerpt_of(glob).text);
 }

@@ -50,18 +50,13 @@ size_t gp_shorter_root(gp_value name, size_t limit)
     return 0;
 }
 
-static bool note(gp_gen *g, gp_value name, bool found)
+bool gp_note_key(gp_gen *g, gp_value name, bool found)
 {
     struct gp_key *key = key_named(g, name);
     if (key) {
         gp_note_sighting(key->sighting, found);
     }
     return key != NULL;
-}
-
-bool gp_note_key(gp_gen *g, gp_value name)
-{
-    return note(g, name, true);
 }
 
 bool gp_find_path(gp_gen *g, const gp_schema *schema, gp_value name, gp_path *path)
@@ -79,7 +74,7 @@ bool gp_find_path(gp_gen *g, const gp_schema *schema, gp_value name, gp_path *pa
         return true;
     }
     /* The stream's own schema has no names, so nothing is missed there: it only sets the order. */
-    return schema->width > 0 ? note(g, name, false) : key_named(g, name) != NULL;
+    return schema->width > 0 ? gp_note_key(g, name, false) : key_named(g, name) != NULL;
 }
 
 static GP_COLD gp_value refuse_text(const gp_path *path, const gp_record *record)

@@ -19,8 +19,8 @@ size_t gp_shorter_root(gp_value name, size_t limit);
  * it notes a miss otherwise. It borrows the name. False if that has failed g. */
 bool gp_find_path(gp_gen *g, const gp_schema *schema, gp_value name, gp_path *path);
 
-/* For a name that an open shape has. False if that has failed g. */
-bool gp_note_key(gp_gen *g, gp_value name);
+/* Notes whether an open shape has the name. False if that has failed g. */
+bool gp_note_key(gp_gen *g, gp_value name, bool found);
 
 /* What lies there, else null. It lasts until the stage reads that path in another record.
  * GP_INVALID if that has failed the stage. */

@@ -12,6 +12,9 @@ gp_sample gp_sample_slowly(gp_program *program, const gp_node *node, gp_value ce
     if (number.kind == GP_INVALID && use == GP_USES_NUMBER) {
         return (gp_sample){gp_not_a_number(program, node, cell), number};
     }
+    if (number.kind == GP_NUMBER && use == GP_USES_NUMBER && gp_is_too_small(number)) {
+        return (gp_sample){gp_wrong_value(program, node, cell, "too small for a number"), number};
+    }
     bool is_text = use == GP_USES_ORDER && number.kind == GP_INVALID && gp_has_text(cell);
     const char *why = is_text && !gp_forces_text(node) ? gp_why_not_ordered_as_text(cell) : NULL;
     return (gp_sample){why ? gp_wrong_value(program, node, cell, why) : cell, number};

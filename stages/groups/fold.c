@@ -57,7 +57,7 @@ struct fold {
     gp_buffer key;
     gp_packer packer;
     bool input_stopped;
-    size_t records;           /* in this partial */
+    size_t records;          /* in this partial */
     size_t turns_of_listing; /* partials that will not look for repeats */
 };
 
@@ -65,7 +65,8 @@ GP_HOT_INLINE size_t add_group(struct fold *f, const gp_record *record, gp_value
 {
     const gp_grouping *grouping = f->grouping;
     gp_table *table = &f->partial.groups.table;
-    size_t place = f->turns_of_listing > 0 ? gp_table_append(table, key, hash) : gp_table_add(table, key, hash);
+    size_t place = f->turns_of_listing > 0 ? gp_table_append(table, key, hash)
+                                           : gp_table_add(table, key, hash);
     if (place != GP_NOT_FOUND) {
         char *kinds = (char *)gp_table_value(table, place) + grouping->measures.state_size;
         for (size_t i = 0; i < grouping->by.count; i++) {
@@ -118,7 +119,8 @@ GP_HOT_INLINE bool add_samples(gp_gen *g, struct fold *f, const gp_record *recor
     }
     gp_value key = gp_bytes(f->key.data, f->key.length);
     uint64_t hash = gp_hash(g, key);
-    size_t place = f->turns_of_listing > 0 ? GP_NOT_FOUND : gp_table_find(&groups->table, key, hash);
+    size_t place =
+        f->turns_of_listing > 0 ? GP_NOT_FOUND : gp_table_find(&groups->table, key, hash);
     f->records++;
     if (place == GP_NOT_FOUND) {
         place = add_group(f, record, key, hash);

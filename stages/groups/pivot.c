@@ -12,6 +12,7 @@ struct pivot {
     gp_grouping grouping;
     const gp_node *result;
     size_t key_count;
+    gp_value of_nothing; /* for a cell with no records */
 
     gp_table columns; /* of size_t: the position of each value of COL */
     gp_buffer listing;
@@ -118,7 +119,9 @@ static bool gather_row(gp_gen *g, struct pivot *f, gp_gen *entries, gp_value *en
     char order[sizeof(uint64_t)];
     gp_value key = gp_entry_key(entry->text);
     memcpy(order, gp_entry_payload(entry->text).text, sizeof order);
-    memset(f->values, 0, f->schema->width * sizeof *f->values);
+    for (size_t i = 0; i < f->schema->width; i++) {
+        f->values[i] = f->of_nothing;
+    }
     gp_arena_reset(&f->row_texts);
     key.text = gp_arena_copy(&f->row_texts, key.text, key.length);
     for (bool is_first = true;
@@ -153,9 +156,24 @@ static bool gather_rows(gp_gen *g, struct pivot *f)
     return going;
 }
 
+/* As over no values counts are 0, so is a count with no records. */
+static void find_result_of_nothing(struct pivot *f)
+{
+    const gp_measures *measures = &f->grouping.measures;
+    for (size_t i = 0; i < measures->count; i++) {
+        const gp_measure *measure = &measures->items[i];
+        bool counts = measure->accumulator == &gp_count_accumulator ||
+                      measure->accumulator == &gp_count_distinct_accumulator;
+        if (counts && gp_same_text(measure->source, gp_trimmed(gp_string(f->text)))) {
+            f->of_nothing = gp_int(0);
+        }
+    }
+}
+
 static bool start(gp_gen *g, struct pivot *f)
 {
     const size_t third = gp_allowance(g) / 3;
+    find_result_of_nothing(f);
     f->values = gp_alloc(g, f->grouping.schema->width, sizeof *f->values);
     bool ready = f->values && gp_keep_table(g, &f->columns, sizeof(size_t)) &&
                  gp_keep_buffer(g, &f->listing) && gp_keep_packer(g, &f->packer) &&
@@ -227,7 +245,8 @@ static const gp_option option_table[] = {
     },
     {
         .name = "'AGG'",
-        .help = "What fills the cells, such as sum(x). A cell with no records is null.",
+        .help = "What fills the cells, such as sum(x). With no records a count is 0, and all else "
+                "null.",
         .required = true,
         .offset = offsetof(struct pivot, text),
     },

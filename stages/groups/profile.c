@@ -16,6 +16,7 @@ static void note_number(gp_profile *profile, gp_value number)
     profile->lowest = is_first ? real + margin : fmin(profile->lowest, real + margin);
     profile->highest = is_first ? real - margin : fmax(profile->highest, real - margin);
     profile->seen |= gp_is_written_whole(number) ? GP_SAW_INT : GP_SAW_FRACTION;
+    profile->seen |= gp_is_too_small(number) ? GP_SAW_TOO_SMALL : 0;
     gp_profile_add_number(profile, number, real);
 }
 
@@ -30,7 +31,8 @@ static gp_value note_other(gp_profile *profile, gp_value cell)
         profile->seen |= GP_SAW_DATE;
         return gp_int(cell.integer * 1000000 + gp_date_nanoseconds(cell) / 1000);
     }
-    bool unordered = gp_has_text(cell) && gp_why_not_ordered_as_text(cell);
+    bool unordered =
+        cell.kind == GP_JSON || (gp_has_text(cell) && gp_why_not_ordered_as_text(cell));
     profile->seen |= GP_SAW_TEXT | (unordered ? GP_SAW_UNORDERED : 0);
     return gp_invalid();
 }
@@ -66,7 +68,7 @@ bool gp_profile_merge(gp_profile *profile, gp_buffer *texts, const gp_profile *o
 
 static const char *type_of(uint64_t seen)
 {
-    switch (seen & ~(uint64_t)GP_SAW_UNORDERED) {
+    switch (seen & ~(uint64_t)(GP_SAW_UNORDERED | GP_SAW_TOO_SMALL)) {
     case 0:
         return "empty";
     case GP_SAW_INT:
@@ -94,7 +96,8 @@ static gp_value figure(bool applies, const gp_accumulator *accumulator, void *st
 void gp_profile_figures(gp_profile *profile, gp_buffer *texts, int64_t records, gp_value *figures)
 {
     bool numeric = (profile->seen & ~(uint64_t)(GP_SAW_INT | GP_SAW_FRACTION)) == 0;
-    bool ordered = numeric || profile->seen == GP_SAW_DATE || profile->seen == GP_SAW_TEXT;
+    bool ordered = (profile->seen & (GP_SAW_DATE | GP_SAW_TEXT)) == 0 ||
+                   profile->seen == GP_SAW_DATE || profile->seen == GP_SAW_TEXT;
     *figures++ = gp_string(type_of(profile->seen));
     *figures++ = gp_int(profile->count);
     *figures++ = gp_int(records - profile->count);

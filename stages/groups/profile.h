@@ -12,7 +12,8 @@ enum {
     GP_SAW_FRACTION = 2,
     GP_SAW_DATE = 4,
     GP_SAW_TEXT = 8,
-    GP_SAW_UNORDERED = 16 /* text that must not be put in order */
+    GP_SAW_UNORDERED = 16, /* text that must not be put in order, or an array or an object */
+    GP_SAW_TOO_SMALL = 32  /* a number that would be summed as zero */
 };
 
 typedef struct gp_profile {

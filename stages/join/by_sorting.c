@@ -71,9 +71,12 @@ static bool pair_with_partners(gp_gen *g, struct by_sorting *f)
         return f->joining->kind == GP_JOIN_ANTI ||
                add_pair(g, f, number_of(f->left.text), f->left.text, NULL);
     }
+    bool is_first = true;
     gp_gen *partners = gp_spool_replay(g, &f->partners);
     while (gp_pull(g, partners) &&
            add_pair(g, f, number_of(f->left.text), f->left.text, gp_current(partners).text)) {
+        gp_instance_of(g)->extra_records += !is_first;
+        is_first = false;
     }
     gp_unref(partners);
     return gp_live(g);

@@ -54,6 +54,7 @@ GP_GENERATOR(by_table, struct by_table, g, f)
                 row_at(f)->matched = true; /* which is why a full join has one thread */
             }
             GP_REQUIRE(g, take_right(g, f));
+            gp_instance_of(g)->extra_records += row_at(f)->next != 0;
             GP_YIELD(g, gp_null());
             f->offset = row_at(f)->next != 0 ? row_at(f)->next : GP_NOT_FOUND;
         }

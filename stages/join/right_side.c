@@ -140,7 +140,7 @@ static const gp_error *load(gp_gen *holder, const char *path, const gp_parse_opt
     }
     const char *input_format = run->input_format;
     const uint64_t records_read = run->records_read;
-    const uint64_t skipped_sources = run->skipped_sources;
+    const uint64_t skipped_of_input = run->skipped_of_input;
     gp_gen *records = open_records(holder, path, options);
     right->schema = right->plan.schema;
     if (!gp_error_of(records) && gp_keep_sorter(holder, &right->sorter, gp_allowance(holder) / 4)) {
@@ -152,7 +152,7 @@ static const gp_error *load(gp_gen *holder, const char *path, const gp_parse_opt
     /* These describe the pipeline's own input. */
     run->input_format = input_format;
     run->records_read = records_read;
-    run->skipped_sources = skipped_sources;
+    run->skipped_of_input = skipped_of_input;
     return error;
 }
 

@@ -1,5 +1,6 @@
 /* explode: one record for each element, member or piece of a cell. */
 #include "lib/json/json.h"
+#include "lib/pipeline/run.h"
 #include "lib/record/columns.h"
 #include "lib/record/overlay.h"
 #include "stages/registry.h"
@@ -141,6 +142,7 @@ GP_GENERATOR(explode, struct explode, g, f)
             } else {
                 take_piece(f);
             }
+            gp_instance_of(g)->extra_records += f->rest.kind != GP_INVALID;
             GP_YIELD(g, gp_overlay_on(f->overlay, f->record));
         }
     }

@@ -3,21 +3,18 @@
 #include "stages/registry.h"
 
 struct head {
-    int64_t left;
-    gp_passed passed;
+    int64_t count;
+    int64_t passed;
 };
 
 GP_GENERATOR(head, struct head, g, f)
 {
     GP_BEGIN(g);
-    if (f->left > 0) {
+    if (f->count > 0) {
         GP_EACH(g, item, gp_input(g)) {
-            if (gp_run_of(g)->skips) {
-                gp_count_passed(&f->passed, item.record);
-            }
             GP_YIELD(g, item);
-            if (--f->left == 0) {
-                gp_stop_early(g, &f->passed);
+            if (++f->passed == f->count) {
+                gp_stop_early(g, (uint64_t)f->passed);
                 break;
             }
         }
@@ -30,7 +27,7 @@ static const gp_option options[] = {
         .name = "N",
         .help = "How many; 10 by default.",
         .type = GP_OPTION_INTEGER,
-        .offset = offsetof(struct head, left),
+        .offset = offsetof(struct head, count),
         .most = INT64_MAX,
     },
     {0},
@@ -42,7 +39,7 @@ const gp_stage gp_head_stage = {
     .summary = "Keeps the first records, and stops reading.",
     .example = "range 1 ! head 3",
     .generator = &head_generator,
-    .defaults = &(const struct head){.left = 10},
+    .defaults = &(const struct head){.count = 10},
     .options = options,
 };
 

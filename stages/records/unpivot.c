@@ -1,5 +1,6 @@
 /* unpivot: one record for each of some columns, with its name and its cell. */
 #include "lib/base/text.h"
+#include "lib/pipeline/run.h"
 #include "lib/record/columns.h"
 #include "lib/record/overlay.h"
 #include "stages/registry.h"
@@ -59,6 +60,7 @@ GP_GENERATOR(unpivot, struct unpivot, g, f)
         GP_REQUIRE(g, gp_overlay_fits(&f->overlay, f->record) || lay_out(g, f, f->record->schema));
         for (f->next = 0; f->next < f->columns.count; f->next++) {
             GP_REQUIRE(g, show_column(f, &f->columns.items[f->next]));
+            gp_instance_of(g)->extra_records += f->next > 0;
             GP_YIELD(g, gp_overlay_on(&f->overlay, f->record));
         }
     }
