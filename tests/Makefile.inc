@@ -55,6 +55,12 @@ check-docs: genpipe$(EXEEXT)
 	CASE_FILES=$(srcdir)/examples/data $(srcdir)/%D%/run-cases genpipe$(EXEEXT) \
 		$(srcdir)/README.md $(srcdir)/docs/*.md
 
+coverage:
+	$(srcdir)/build-aux/coverage.sh
+
+.PHONY: coverage
+EXTRA_DIST += build-aux/coverage.sh
+
 check-local: check-units check-cases check-docs
 .PHONY: check-units check-cases check-docs
 

@@ -61,6 +61,20 @@ size_t gp_utf8_prefix(const char *text, size_t length)
     return at;
 }
 
+bool gp_has_too_many_marks(gp_value text)
+{
+    size_t marks = 0;
+    utf8proc_int32_t code;
+    for (size_t at = 0, size = 1; at < text.length && size > 0 && marks <= GP_MOST_MARKS;
+         at += size) {
+        size = decode(text.text + at, text.length - at, &code);
+        utf8proc_category_t category = utf8proc_category(code);
+        marks =
+            category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_MC ? marks + 1 : 0;
+    }
+    return marks > GP_MOST_MARKS;
+}
+
 /* Controls, and the marks that reorder the text around them. */
 static bool is_invisible(utf8proc_int32_t code)
 {

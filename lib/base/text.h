@@ -25,6 +25,10 @@ gp_value gp_trimmed(gp_value text);
 /* The length of the longest prefix that is UTF-8. */
 size_t gp_utf8_prefix(const char *text, size_t length);
 
+/* utf8proc takes quadratic time to normalise a run of combining marks, so that has a limit. */
+#define GP_MOST_MARKS 256
+bool gp_has_too_many_marks(gp_value text);
+
 /* Appends the text with control characters and stray bytes spelled out, as \n or \x1b. */
 bool gp_append_visible(gp_buffer *out, const char *text, size_t length);
 

@@ -287,6 +287,9 @@ static gp_value composed(const gp_call *call)
     if (is_ascii(text)) {
         return text;
     }
+    if (gp_has_too_many_marks(text)) {
+        return gp_wrong_argument(call, 0, "past the limit of 256 combining marks in a row");
+    }
     const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)text.text;
     utf8proc_ssize_t count = utf8proc_decompose(bytes, text.length, NULL, 0, options);
     if (count < 0) {

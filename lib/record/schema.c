@@ -166,8 +166,9 @@ static gp_value folded(gp_value name)
 {
     name = gp_trimmed(name);
     utf8proc_uint8_t *text = NULL;
+    utf8proc_option_t normal_form = gp_has_too_many_marks(name) ? 0 : UTF8PROC_DECOMPOSE;
     utf8proc_ssize_t length = utf8proc_map((const utf8proc_uint8_t *)name.text, name.length, &text,
-                                           UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD);
+                                           normal_form | UTF8PROC_CASEFOLD);
     return length < 0 ? gp_null() : gp_span(GP_STRING, (const char *)text, (size_t)length);
 }
 

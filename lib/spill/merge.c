@@ -30,7 +30,7 @@ static bool is_whole(const char *entry, size_t available)
 }
 
 /* Moves the start of an entry to the front of the buffer, and reads on until it is whole. */
-static GP_NOINLINE bool refill(gp_gen *g, const gp_spill_file *file, struct cursor *cursor)
+static GP_NOINLINE bool refill(gp_gen *g, const gp_merge_input *input, struct cursor *cursor)
 {
     gp_buffer *buffer = &cursor->buffer;
     if (cursor->entry) {
@@ -39,11 +39,12 @@ static GP_NOINLINE bool refill(gp_gen *g, const gp_spill_file *file, struct curs
     }
     while (!is_whole(buffer->data, buffer->length) && cursor->unread.size > 0) {
         size_t needed = buffer->length >= sizeof(gp_entry_header) ? gp_entry_size(buffer->data) : 0;
-        size_t size = gp_min(gp_max(needed, GP_RUN_BUFFER) - buffer->length, cursor->unread.size);
+        size_t size =
+            gp_min(gp_max(needed, input->read_size) - buffer->length, cursor->unread.size);
         if (!gp_buffer_reserve(buffer, size)) {
             return gp_fail_memory(g);
         }
-        if (!gp_spill_read(g, file, cursor->unread.offset, gp_buffer_end(buffer), size)) {
+        if (!gp_spill_read(g, input->file, cursor->unread.offset, gp_buffer_end(buffer), size)) {
             return false;
         }
         buffer->length += size;
@@ -79,7 +80,7 @@ GP_HOT_INLINE bool advance(gp_gen *g, struct merge *f, size_t run)
             cursor->entry += gp_entry_size(cursor->entry);
             available = (size_t)(gp_buffer_end(&cursor->buffer) - cursor->entry);
         }
-        if (GP_UNLIKELY(!is_whole(cursor->entry, available)) && !refill(g, f->input.file, cursor)) {
+        if (GP_UNLIKELY(!is_whole(cursor->entry, available)) && !refill(g, &f->input, cursor)) {
             return false;
         }
     }

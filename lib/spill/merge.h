@@ -5,9 +5,6 @@
 #include "lib/spill/file.h"
 #include "lib/spill/load.h"
 
-/* What each run that is read from disk needs, unless its entries are larger. */
-#define GP_RUN_BUFFER (64 * GP_KIB)
-
 #define GP_LOADS 4
 
 typedef struct gp_sorted_run {
@@ -19,6 +16,7 @@ typedef struct gp_merge_input {
     const gp_spill_file *file;
     const gp_sorted_run *runs;
     size_t run_count;
+    size_t read_size; /* of each run's buffer, unless its entries are larger */
 
     /* Newer runs, which are still in memory. */
     const gp_load *loads[GP_LOADS];

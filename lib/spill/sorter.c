@@ -3,6 +3,10 @@
 #include "lib/record/packed.h"
 
 #define LARGEST_BATCH (512 * GP_KIB)
+
+/* Small reads cost less than another pass over all the runs. */
+#define SMALLEST_READ (16 * GP_KIB)
+#define LARGEST_READ (64 * GP_KIB)
 #define ENTRIES_ON_THE_WAY 32
 
 static void free_load(gp_load *load)
@@ -254,7 +258,12 @@ bool gp_sorter_add_entries(gp_gen *g, gp_sorter *sorter, gp_value entries)
 
 static size_t memory_a_run(const gp_sorter *sorter)
 {
-    return 2 * gp_max(GP_RUN_BUFFER, sorter->largest_entry);
+    return gp_max(SMALLEST_READ, 2 * sorter->largest_entry);
+}
+
+static size_t read_size(size_t memory, size_t runs)
+{
+    return gp_max(gp_min(memory / gp_max(runs, 1), LARGEST_READ), SMALLEST_READ);
 }
 
 /* Merges neighbours, which keeps equal keys in order, until all the runs can be read at once. */
@@ -268,7 +277,10 @@ static bool reduce_runs(gp_gen *g, gp_sorter *sorter)
         size_t after = run_count(sorter) - first;
         size_t count = gp_min(gp_min(most, after), run_count(sorter) - most + 1);
         gp_sorted_run merged;
-        gp_merge_input input = {.file = &sorter->file, .runs = runs + first, .run_count = count};
+        gp_merge_input input = {.file = &sorter->file,
+                                .runs = runs + first,
+                                .run_count = count,
+                                .read_size = SMALLEST_READ};
         if (!write_run(g, sorter, input, &merged)) {
             return false;
         }
@@ -289,18 +301,22 @@ static bool prepare_merge(gp_gen *g, gp_sorter *sorter, gp_merge_input *input)
         return false;
     }
     gp_buffer_free(&sorter->spare);
-    size_t needed = run_count(sorter) * memory_a_run(sorter) + 4 * batch_size(sorter);
+    size_t held = 4 * batch_size(sorter);
     for (size_t turns = 0; turns < GP_LOADS; turns++) {
         gp_load *load = earlier_load(sorter, turns);
         if (turns > sorter->loads_held) {
             free_load(load);
         }
-        needed += load->entries.capacity + load->index.capacity;
+        held += load->entries.capacity + load->index.capacity;
     }
-    if (run_count(sorter) > 0 && needed > sorter->allowance &&
-        !(spill_memory(g, sorter, input) && reduce_runs(g, sorter))) {
-        return false;
+    if (run_count(sorter) > 0 &&
+        held + run_count(sorter) * memory_a_run(sorter) > sorter->allowance) {
+        if (!spill_memory(g, sorter, input) || !reduce_runs(g, sorter)) {
+            return false;
+        }
+        held = 4 * batch_size(sorter);
     }
+    input->read_size = read_size(sorter->allowance - held, run_count(sorter));
     input->runs = runs_of(sorter);
     input->run_count = run_count(sorter);
     return true;
