@@ -46,20 +46,8 @@ static bool check_number(gp_program *program, const gp_node *node, const gp_node
                              gp_excerpt_of(operand->source).text, fix);
 }
 
-/* A literal such as 1e40 is held as a double, but a product with it can still be exact. */
-static void restore_digits(gp_node *operand)
-{
-    if (operand->form == GP_NODE_CONSTANT && operand->constant.kind == GP_DOUBLE) {
-        operand->constant = gp_parse_number(operand->source.text, operand->source.length);
-    }
-}
-
 bool gp_build_arithmetic(gp_program *program, gp_node *node)
 {
-    if (node->variant == GP_MULTIPLY) {
-        restore_digits(node->operands[0]);
-        restore_digits(node->operands[1]);
-    }
     node->evaluate = calculate;
     node->type = GP_TYPE_NUMBER;
     return check_number(program, node, node->operands[0]) &&
@@ -76,15 +64,34 @@ static gp_value negate(const gp_node *node, gp_program *program)
     return gp_answer(program, node, gp_calculate(GP_SUBTRACT, gp_int(0), number, &room));
 }
 
+/* A long literal, which is not zero, changes only its sign, and so keeps all its digits. */
+static bool negate_spelling(gp_program *program, gp_node *node, gp_value number)
+{
+    char *text = gp_arena_take(&program->code, number.length + 1);
+    if (!text) {
+        return gp_fail_memory(program->g);
+    }
+    text[0] = '-';
+    memcpy(text + 1, number.text, number.length);
+    size_t signs_dropped = number.text[0] == '-' ? 2 : 0;
+    node->form = GP_NODE_CONSTANT;
+    node->constant = gp_parse_number(text + signs_dropped, number.length + 1 - signs_dropped);
+    return true;
+}
+
 bool gp_build_negation(gp_program *program, gp_node *node)
 {
     const gp_node *operand = node->operands[0];
     node->evaluate = negate;
     node->type = GP_TYPE_NUMBER;
-    if (operand->form == GP_NODE_CONSTANT && gp_is_small(operand->constant) &&
-        operand->constant.integer != INT64_MIN) {
-        node->form = GP_NODE_CONSTANT;
-        node->constant = gp_decimal(-operand->constant.integer, operand->constant.length);
+    if (operand->form == GP_NODE_CONSTANT) {
+        gp_value number = operand->constant;
+        if (gp_is_small(number) && number.integer != INT64_MIN) {
+            node->form = GP_NODE_CONSTANT;
+            node->constant = gp_decimal(-number.integer, number.length);
+        } else if (number.kind == GP_NUMBER && gp_compare_numbers(number, gp_int(0)) != 0) {
+            return negate_spelling(program, node, number);
+        }
     }
     return check_number(program, node, operand);
 }

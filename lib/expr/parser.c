@@ -221,7 +221,7 @@ static gp_node *number(struct parser *parser)
         return node;
     }
     /* Respelled as any computed number is, so that it is fit to be written. */
-    gp_spelling *room = gp_arena_take(&parser->program->code, sizeof *room);
+    gp_spelling *room = gp_arena_take(&parser->program->code, sizeof *room + source.length);
     if (!room) {
         gp_fail_memory(parser->program->g);
         return NULL;
@@ -230,6 +230,10 @@ static gp_node *number(struct parser *parser)
     if (node->constant.kind == GP_INVALID) {
         gp_fail_compiling(parser->program, node, "a number %s", node->constant.text);
         return NULL;
+    }
+    if (node->constant.kind == GP_DOUBLE) { /* it keeps its digits, as a cell would */
+        char *text = (char *)room;
+        node->constant = gp_parse_number(text, gp_print_with_exponent(text, value));
     }
     return node;
 }

@@ -50,13 +50,17 @@ gp_value gp_wide_value(gp_wide wide, gp_spelling *room)
     return gp_span(GP_NUMBER, room->text, gp_print_wide(room->text, wide));
 }
 
+/* False, with neither changed, if one would outgrow 128 bits. */
 static bool align(gp_wide *a, gp_wide *b)
 {
     gp_wide *coarser = a->places < b->places ? a : b;
-    unsigned places = (unsigned)gp_max(a->places, b->places);
-    gp_int128 factor = power_of_ten(places - coarser->places);
-    coarser->places = places;
-    return !__builtin_mul_overflow(coarser->coefficient, factor, &coarser->coefficient);
+    gp_wide aligned = {.places = (unsigned)gp_max(a->places, b->places)};
+    gp_int128 factor = power_of_ten(aligned.places - coarser->places);
+    if (__builtin_mul_overflow(coarser->coefficient, factor, &aligned.coefficient)) {
+        return false;
+    }
+    *coarser = aligned;
+    return true;
 }
 
 static gp_uint128 magnitude_of(gp_int128 coefficient)
@@ -95,23 +99,47 @@ static bool divide_long(gp_operation operation, gp_wide a, gp_wide b, gp_wide *o
     return fits || operation == GP_MODULO;
 }
 
+/* The coarser one is given its places in two halves, since it may be too long by itself and yet
+ * be brought back within bounds by the other. */
+static bool add_long(gp_wide a, gp_wide b, gp_wide *out)
+{
+    const gp_wide coarser = a.places < b.places ? a : b;
+    *out = a.places < b.places ? b : a;
+    gp_int128 half;
+    return !__builtin_mul_overflow(coarser.coefficient,
+                                   power_of_ten(out->places - coarser.places) / 2, &half) &&
+           !__builtin_add_overflow(out->coefficient, half, &out->coefficient) &&
+           !__builtin_add_overflow(out->coefficient, half, &out->coefficient);
+}
+
+/* // and %, where the divisor has too many digits to be given the dividend's places. */
+static bool divide_by_larger(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
+{
+    bool is_below_zero = a.coefficient != 0 && (a.coefficient < 0) != (b.coefficient < 0);
+    if (operation == GP_MODULO && is_below_zero) {
+        return add_long(a, b, out);
+    }
+    *out = operation == GP_MODULO ? a : (gp_wide){is_below_zero ? -1 : 0, 0};
+    return true;
+}
+
 static bool calculate_128(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
 {
     if (operation == GP_MULTIPLY) {
         out->places = a.places + b.places;
         return !__builtin_mul_overflow(a.coefficient, b.coefficient, &out->coefficient);
     }
-    const gp_wide dividend = a;
-    if (!align(&a, &b)) {
-        return operation > GP_DIVIDE && dividend.places < b.places &&
-               divide_long(operation, dividend, b, out);
-    }
-    out->places = a.places;
-    if (operation == GP_ADD) {
+    if (operation == GP_ADD || operation == GP_SUBTRACT) {
+        b.coefficient = operation == GP_ADD ? b.coefficient : -b.coefficient;
+        if (!align(&a, &b)) {
+            return add_long(a, b, out);
+        }
+        out->places = a.places;
         return !__builtin_add_overflow(a.coefficient, b.coefficient, &out->coefficient);
     }
-    if (operation == GP_SUBTRACT) {
-        return !__builtin_sub_overflow(a.coefficient, b.coefficient, &out->coefficient);
+    if (!align(&a, &b)) {
+        return a.places < b.places ? divide_long(operation, a, b, out)
+                                   : divide_by_larger(operation, a, b, out);
     }
     gp_int128 quotient = a.coefficient / b.coefficient;
     gp_int128 remainder = a.coefficient % b.coefficient;
@@ -139,10 +167,7 @@ static bool to_scaled(gp_value number, struct scaled *out)
 {
     gp_spelling room;
     gp_digits digits = gp_digits_of(number, &room);
-    size_t count = digits.count;
-    while (count > 0 && gp_digit_at(&digits, count - 1) == 0) {
-        count--;
-    }
+    size_t count = gp_significant_digits(&digits);
     if (count > GP_EXACT_DIGITS) {
         return false;
     }

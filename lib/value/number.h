@@ -144,6 +144,9 @@ bool gp_is_local_number(gp_value text);
 size_t gp_print_decimal(char *out, int64_t coefficient, unsigned places);
 size_t gp_print_wide(char *out, gp_wide wide);
 
+/* A GP_NUMBER with all its digits, as 1.25e+40. It may grow by sizeof(gp_spelling) bytes. */
+size_t gp_print_with_exponent(char *out, gp_value number);
+
 /* The shortest digits that read back as the same finite double. */
 size_t gp_print_double(char *out, double real);
 

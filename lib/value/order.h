@@ -26,6 +26,16 @@ static inline int gp_digit_at(const gp_digits *number, size_t index)
     return digit[digit >= number->point] - '0';
 }
 
+/* How many are left without the zeros at their end. */
+static inline size_t gp_significant_digits(const gp_digits *number)
+{
+    size_t count = number->count;
+    while (count > 0 && gp_digit_at(number, count - 1) == 0) {
+        count--;
+    }
+    return count;
+}
+
 /* NULL if the text may be put in order as text, else the rest of a message that says why not. */
 const char *gp_why_not_ordered_as_text(gp_value text);
 

@@ -1,6 +1,8 @@
 /* Printing numbers. Nothing here depends on the locale. */
 #include "lib/value/number.h"
 
+#include "lib/value/order.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -74,6 +76,32 @@ size_t gp_print_wide(char *out, gp_wide wide)
         *at++ = digits[i];
     }
     return (size_t)(at - out);
+}
+
+static size_t print_exponent(char *out, int64_t power)
+{
+    out[0] = 'e';
+    out[1] = power < 0 ? '-' : '+';
+    return 2 + print_magnitude(out + 2, (uint64_t)imaxabs(power), 0);
+}
+
+size_t gp_print_with_exponent(char *out, gp_value number)
+{
+    gp_spelling room;
+    gp_digits digits = gp_digits_of(number, &room);
+    size_t count = gp_significant_digits(&digits);
+    if (count == 0) {
+        return print_magnitude(out, 0, 0);
+    }
+    out[0] = '-';
+    size_t length = digits.negative;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 1) {
+            out[length++] = '.';
+        }
+        out[length++] = (char)('0' + gp_digit_at(&digits, i));
+    }
+    return length + print_exponent(out + length, digits.exponent + (int64_t)digits.count - 1);
 }
 
 /* digits * 10^exponent */
@@ -169,9 +197,7 @@ static size_t print_scientific(char *out, struct scientific number)
     int power = number.exponent + (int)count - 1;
     if (power < PLAIN_FROM || power >= PLAIN_UNTIL) {
         size_t length = print_magnitude(out, number.digits, count - 1);
-        out[length++] = 'e';
-        out[length++] = power < 0 ? '-' : '+';
-        return length + print_magnitude(out + length, (uint64_t)abs(power), 0);
+        return length + print_exponent(out + length, power);
     }
     if (number.exponent < 0) {
         return print_magnitude(out, number.digits, (size_t)-number.exponent);

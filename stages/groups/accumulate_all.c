@@ -78,6 +78,13 @@ static bool describe_number(const gp_sample *sample, gp_buffer *out, size_t entr
     return appended;
 }
 
+/* The gap between two doubles of opposite signs may be too wide for a third. */
+static double interpolate(double low, double high, double share)
+{
+    double gap = high - low;
+    return isinf(gap) ? low * (1 - share) + high * share : low + gap * share;
+}
+
 static bool review_number(void *state, gp_value key, gp_value payload, double fraction,
                           gp_buffer *texts)
 {
@@ -92,7 +99,7 @@ static bool review_number(void *state, gp_value key, gp_value payload, double fr
     if (past == 0) {
         quantile->value = value;
     } else if (past == 1 && rank != floor(rank) && value != quantile->value) {
-        quantile->value += (value - quantile->value) * (rank - floor(rank));
+        quantile->value = interpolate(quantile->value, value, rank - floor(rank));
     }
     return true;
 }

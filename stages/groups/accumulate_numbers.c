@@ -138,31 +138,66 @@ const gp_accumulator gp_mean_accumulator = {
     .finish = finish_mean,
 };
 
-static void join_spreads(gp_spread *spread, gp_spread other)
+gp_origin gp_origin_near(gp_value number)
 {
-    if (other.count == 0) {
-        return;
+    gp_wide wide;
+    if (!gp_number_to_wide(number, &wide)) {
+        return (gp_origin){.is_small = true};
     }
-    double distance = other.mean - spread->mean;
-    double weight = other.count / (spread->count + other.count);
-    spread->squares += other.squares + spread->count * weight * distance * distance;
+    return (gp_origin){wide.coefficient, wide.places, gp_is_small(number)};
+}
+
+static gp_value value_of_origin(const gp_origin *origin, gp_spelling *room)
+{
+    return gp_wide_value((gp_wide){origin->coefficient, origin->places}, room);
+}
+
+double gp_any_distance_from(const gp_origin *origin, gp_value number)
+{
+    gp_spelling room;
+    gp_wide wide;
+    gp_wide start = {origin->coefficient, origin->places};
+    if (gp_number_to_wide(number, &wide) && gp_calculate_wide(GP_SUBTRACT, wide, start, &wide)) {
+        return (double)wide.coefficient / pow(10, wide.places);
+    }
+    return gp_number_to_double(number) - gp_number_to_double(value_of_origin(origin, &room));
+}
+
+/* Takes in values whose mean is measured from the spread's own origin. */
+static void widen_spread(gp_spread *spread, double count, double mean, double squares)
+{
+    double distance = mean - spread->mean;
+    double weight = count / (spread->count + count);
+    spread->squares += squares + spread->count * weight * distance * distance;
     spread->mean += distance * weight;
-    spread->count += other.count;
+    spread->count += count;
 }
 
 static bool add_spread(void *state, const gp_sample *sample, gp_buffer *texts)
 {
     (void)texts;
-    join_spreads(state, (gp_spread){1, gp_number_to_double(sample->number), 0});
+    gp_spread *spread = state;
+    if (spread->count == 0) {
+        spread->origin = gp_origin_near(sample->number);
+    }
+    widen_spread(spread, 1, gp_distance_from(&spread->origin, sample->number), 0);
     return true;
 }
 
-static bool merge_spread(void *state, gp_buffer *texts, const void *other,
+static bool merge_spread(void *state, gp_buffer *texts, const void *other_state,
                          const gp_buffer *other_texts)
 {
     (void)texts;
     (void)other_texts;
-    join_spreads(state, *(const gp_spread *)other);
+    gp_spread *spread = state;
+    const gp_spread *other = other_state;
+    if (spread->count == 0) {
+        *spread = *other;
+    } else if (other->count > 0) {
+        gp_spelling room;
+        double shift = gp_distance_from(&spread->origin, value_of_origin(&other->origin, &room));
+        widen_spread(spread, other->count, shift + other->mean, other->squares);
+    }
     return true;
 }
 

@@ -62,12 +62,35 @@ GP_HOT_INLINE void gp_add_to_sum(gp_sum *sum, gp_value number)
     }
 }
 
-/* Welford's method, and Chan's for merging: squares are of distances from the mean, so large
- * values that lie close together lose nothing. */
+/* A number from which others are measured before they become doubles, so that long ones that lie
+ * close together keep their differences. */
+typedef struct gp_origin {
+    gp_loose_int128 coefficient;
+    uint32_t places;
+    bool is_small;
+} gp_origin;
+
+/* The number itself if it is exact, else zero. */
+gp_origin gp_origin_near(gp_value number);
+
+double gp_any_distance_from(const gp_origin *origin, gp_value number);
+
+GP_HOT_INLINE double gp_distance_from(const gp_origin *origin, gp_value number)
+{
+    gp_value start = gp_decimal((int64_t)origin->coefficient, origin->places);
+    gp_value distance;
+    if (GP_LIKELY(origin->is_small && gp_calculate_small(GP_SUBTRACT, number, start, &distance))) {
+        return (double)distance.integer / (double)gp_powers_of_ten[distance.length];
+    }
+    return gp_any_distance_from(origin, number);
+}
+
+/* Welford's method, and Chan's for merging: squares are of distances from the mean. */
 typedef struct gp_spread {
     double count;
-    double mean;
+    double mean; /* as a distance from the origin */
     double squares;
+    gp_origin origin;
 } gp_spread;
 
 typedef struct gp_extreme {

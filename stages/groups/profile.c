@@ -12,12 +12,15 @@ static void note_number(gp_profile *profile, gp_value number)
     double real = gp_number_to_double(number);
     double margin = fabs(real) * ROUNDING;
     bool is_first = profile->pending == 0;
-    profile->origin = is_first ? real : profile->origin;
+    if (is_first) {
+        profile->origin = gp_origin_near(number);
+        profile->first = gp_distance_from(&profile->origin, number);
+    }
     profile->lowest = is_first ? real + margin : fmin(profile->lowest, real + margin);
     profile->highest = is_first ? real - margin : fmax(profile->highest, real - margin);
     profile->seen |= gp_is_written_whole(number) ? GP_SAW_INT : GP_SAW_FRACTION;
     profile->seen |= gp_is_too_small(number) ? GP_SAW_TOO_SMALL : 0;
-    gp_profile_add_number(profile, number, real);
+    gp_profile_add_number(profile, number);
 }
 
 /* Returns what the cell is ordered by: its instant, to the microsecond, or nothing but its text. */
@@ -57,8 +60,9 @@ bool gp_profile_merge(gp_profile *profile, gp_buffer *texts, const gp_profile *o
     profile->seen |= other->seen;
     if (other->pending > 0) {
         double mean_distance = other->distances / other->pending;
-        gp_spread spread = {other->pending, other->origin + mean_distance,
-                            fmax(other->squares - other->distances * mean_distance, 0)};
+        gp_spread spread = {other->pending, other->first + mean_distance,
+                            fmax(other->squares - other->distances * mean_distance, 0),
+                            other->origin};
         gp_stddev_accumulator.merge(&profile->spread, texts, &spread, other_texts);
     }
     return gp_sum_accumulator.merge(&profile->sum, texts, &other->sum, other_texts) &&

@@ -23,7 +23,8 @@ typedef struct gp_profile {
     /* Numbers that have not yet gone into `spread`, as distances from the first of them. Only one
      * outside the bounds can be a new extreme. */
     double pending;
-    double origin;
+    gp_origin origin;
+    double first; /* from the origin: zero, unless it is inexact */
     double distances;
     double squares;
     double lowest;
@@ -37,9 +38,9 @@ typedef struct gp_profile {
 
 bool gp_profile_add_any(gp_profile *profile, gp_value cell, gp_value number, gp_buffer *texts);
 
-GP_HOT_INLINE void gp_profile_add_number(gp_profile *profile, gp_value number, double real)
+GP_HOT_INLINE void gp_profile_add_number(gp_profile *profile, gp_value number)
 {
-    double distance = real - profile->origin;
+    double distance = gp_distance_from(&profile->origin, number) - profile->first;
     profile->pending++;
     profile->distances += distance;
     profile->squares += distance * distance;
@@ -54,7 +55,7 @@ GP_HOT_INLINE bool gp_profile_add(gp_profile *profile, gp_value cell, gp_buffer 
         if (GP_LIKELY(real > profile->lowest && real < profile->highest)) {
             profile->count++;
             profile->seen |= number.kind == GP_INT ? GP_SAW_INT : GP_SAW_FRACTION;
-            gp_profile_add_number(profile, number, real);
+            gp_profile_add_number(profile, number);
             return true;
         }
     }
