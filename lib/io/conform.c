@@ -55,13 +55,19 @@ const gp_error *gp_check_conformity(const gp_source *source, const gp_schema *sc
     return error;
 }
 
-static size_t free_place_named(const gp_schema *shape, gp_value name, const size_t *from)
+/* The search for a repeated name goes on from where it stopped: `passed` holds how far that was,
+ * at the name's first place. */
+static size_t free_place_named(const gp_schema *shape, gp_value name, size_t *passed)
 {
-    size_t place = gp_schema_find_first(shape, name);
-    while (place < shape->width &&
-           (from[place] != GP_NO_COLUMN || !gp_same_text(shape->names[place], name))) {
+    const size_t first = gp_schema_find_first(shape, name);
+    if (first >= shape->width) {
+        return GP_NO_COLUMN;
+    }
+    size_t place = first + passed[first];
+    while (place < shape->width && !gp_same_text(shape->names[place], name)) {
         place++;
     }
+    passed[first] = place + 1 - first;
     return place;
 }
 
@@ -69,7 +75,8 @@ static size_t free_place_named(const gp_schema *shape, gp_value name, const size
  * flag for each column of `own` that has found a place, for the caller to free; or NULL. */
 static bool *match_to_shape(const gp_schema *own, const gp_schema *shape, size_t *from)
 {
-    bool *placed = calloc(own->width + 1, sizeof *placed);
+    size_t *passed = calloc(shape->width + 1, sizeof *passed);
+    bool *placed = passed ? calloc(own->width + 1, sizeof *placed) : NULL;
     for (size_t i = 0; i < shape->width; i++) {
         from[i] = GP_NO_COLUMN;
     }
@@ -80,13 +87,14 @@ static bool *match_to_shape(const gp_schema *own, const gp_schema *shape, size_t
             }
             gp_value name = own->names[column];
             size_t place =
-                loosely ? gp_schema_find_loose(shape, name) : free_place_named(shape, name, from);
+                loosely ? gp_schema_find_loose(shape, name) : free_place_named(shape, name, passed);
             if (place < shape->width && from[place] == GP_NO_COLUMN) {
                 from[place] = column;
                 placed[column] = true;
             }
         }
     }
+    free(passed);
     return placed;
 }
 

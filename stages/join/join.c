@@ -15,7 +15,8 @@ struct join {
     gp_joining joining;
     gp_columns right_on;
     gp_overlay overlay;
-    gp_buffer sources; /* for each of the overlay's values, its column on the right */
+    gp_buffer sources;  /* for each of the overlay's values, its column on the right */
+    gp_buffer repeated; /* a flag for each column on the right: a key that the left has too */
     gp_buffer name;
     gp_record blank; /* stands in for a left record that is missing */
     gp_value *blank_cells;
@@ -30,14 +31,19 @@ static const char *kind_choice(size_t index)
 }
 
 /* A key comes once, unless the left has it only inside another cell. */
-static bool is_repeated_key(const struct join *f, size_t column)
+static bool mark_repeated_keys(struct join *f, const gp_schema *right)
 {
+    if (!gp_buffer_reserve(&f->repeated, right->width)) {
+        return false;
+    }
+    memset(f->repeated.data, false, right->width);
     for (size_t i = 0; i < f->right_on.count; i++) {
-        if (f->right_on.items[i].index == column && f->blank_keys[i] != GP_NO_COLUMN) {
-            return true;
+        size_t column = f->right_on.items[i].index;
+        if (column != GP_NO_COLUMN && f->blank_keys[i] != GP_NO_COLUMN) {
+            f->repeated.data[column] = true;
         }
     }
-    return false;
+    return true;
 }
 
 /* A name that both sides have gets _right until neither has it. Each other such name that it passes
@@ -70,13 +76,16 @@ static bool lay_out(gp_gen *g, struct join *f, const gp_schema *left, const gp_s
     if (!gp_bind_columns(g, &f->right_on, right)) {
         return false;
     }
+    if (!mark_repeated_keys(f, right)) {
+        return gp_fail_memory(g);
+    }
     gp_overlay_begin(&f->overlay, left);
     f->sources.length = 0;
     for (size_t column = 0; column < left->width; column++) {
         gp_overlay_keep(&f->overlay, left->names[column], column);
     }
     for (size_t column = 0; column < right->width; column++) {
-        if (!is_repeated_key(f, column) && !add_right_column(f, left, right, column)) {
+        if (!f->repeated.data[column] && !add_right_column(f, left, right, column)) {
             return gp_fail_memory(g);
         }
     }
@@ -200,8 +209,9 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
     }
     return gp_only_filters(f->joining.kind) ||
            (gp_keep_overlay(g, &f->overlay) && gp_keep_buffer(g, &f->sources) &&
-            gp_keep_buffer(g, &f->name) && gp_keep_columns(g, &f->right_on, f->right_words) &&
-            make_blank(g, f, schema) && lay_out(g, f, schema, f->joining.right->schema) &&
+            gp_keep_buffer(g, &f->repeated) && gp_keep_buffer(g, &f->name) &&
+            gp_keep_columns(g, &f->right_on, f->right_words) && make_blank(g, f, schema) &&
+            lay_out(g, f, schema, f->joining.right->schema) &&
             (f->overlay.record.schema->open ? gp_stage_yields_open(g)
                                             : gp_stage_yields(g, f->overlay.record.schema)));
 }

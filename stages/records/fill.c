@@ -1,22 +1,32 @@
 /* fill: empty cells take the last value above them. */
-#include "lib/base/text.h"
 #include "lib/record/columns.h"
+#include "lib/record/keys.h"
 #include "lib/record/overlay.h"
+#include "lib/spill/table.h"
 #include "stages/registry.h"
 
 /* The last value of one column. */
 struct memory {
-    gp_value name;
     gp_value value;
     gp_buffer text;
+    struct memory *next; /* for a further column of the same name */
+};
+
+/* The memories of one name, which its columns take in turn each time a shape is laid out. */
+struct namesakes {
+    struct memory *first;
+    struct memory *last_taken;
+    uint64_t layout; /* in which that was taken */
 };
 
 struct fill {
     gp_words words;
     gp_columns columns;
     gp_overlay overlay;
-    gp_arena arena;
-    gp_buffer memories; /* of struct memory *: the first are those of `columns`, in their order */
+    gp_table by_name; /* of struct namesakes */
+    uint64_t layouts;
+    gp_buffer name;
+    gp_buffer memories; /* of struct memory *, one for each of `columns` */
 };
 
 static struct memory **memories_of(const struct fill *f)
@@ -24,34 +34,39 @@ static struct memory **memories_of(const struct fill *f)
     return (struct memory **)(void *)f->memories.data;
 }
 
-static bool add_memory(gp_gen *g, struct fill *f, gp_value name)
+/* NULL if memory ran out. */
+static struct namesakes *namesakes_of(gp_gen *g, struct fill *f, gp_value name)
 {
-    struct memory *memory = gp_alloc(g, 1, sizeof *memory);
-    if (!memory || !gp_keep_buffer(g, &memory->text)) {
-        return false;
+    f->name.length = 0;
+    if (!gp_append_key_cell(&f->name, name)) {
+        return NULL;
     }
-    memory->name = gp_bytes(gp_arena_copy(&f->arena, name.text, name.length), name.length);
-    return (memory->name.text &&
-            gp_buffer_append(&f->memories, (const void *)&memory, sizeof(struct memory *))) ||
-           gp_fail_memory(g);
+    gp_value key = gp_bytes(f->name.data, f->name.length);
+    uint64_t hash = gp_hash(g, key);
+    size_t place = gp_table_find(&f->by_name, key, hash);
+    if (place == GP_NOT_FOUND) {
+        place = gp_table_add(&f->by_name, key, hash);
+    }
+    return place != GP_NOT_FOUND ? gp_table_value(&f->by_name, place) : NULL;
 }
 
-/* Moves the memory of that name to the place, from among those that have none yet. */
-static bool place_memory(gp_gen *g, struct fill *f, gp_value name, size_t place)
+static bool take_memory(gp_gen *g, struct fill *f, gp_value name)
 {
-    size_t count = f->memories.length / sizeof(struct memory *);
-    size_t found = place;
-    while (found < count && !gp_same_text(memories_of(f)[found]->name, name)) {
-        found++;
+    struct namesakes *named = namesakes_of(g, f, name);
+    if (!named) {
+        return gp_fail_memory(g);
     }
-    if (found == count && !add_memory(g, f, name)) {
-        return false;
+    struct memory **memory = named->layout == f->layouts ? &named->last_taken->next : &named->first;
+    if (!*memory) {
+        *memory = gp_alloc(g, 1, sizeof **memory);
+        if (!*memory || !gp_keep_buffer(g, &(*memory)->text)) {
+            return false;
+        }
     }
-    struct memory **memories = memories_of(f);
-    struct memory *memory = memories[found];
-    memories[found] = memories[place];
-    memories[place] = memory;
-    return true;
+    named->last_taken = *memory;
+    named->layout = f->layouts;
+    return gp_buffer_append(&f->memories, (const void *)memory, sizeof(struct memory *)) ||
+           gp_fail_memory(g);
 }
 
 static bool lay_out(gp_gen *g, struct fill *f, const gp_schema *schema)
@@ -59,11 +74,13 @@ static bool lay_out(gp_gen *g, struct fill *f, const gp_schema *schema)
     if (!gp_bind_columns(g, &f->columns, schema)) {
         return false;
     }
+    f->layouts++;
+    f->memories.length = 0;
     gp_overlay_begin_whole(&f->overlay, schema);
     for (size_t i = 0; i < f->columns.count; i++) {
         const gp_column *column = &f->columns.items[i];
         gp_overlay_set(&f->overlay, column->name, column->index);
-        if (!place_memory(g, f, column->name, i)) {
+        if (!take_memory(g, f, column->name)) {
             return false;
         }
     }
@@ -112,8 +129,9 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
 {
     struct fill *f = frame;
     return gp_keep_columns(g, &f->columns, f->words) && gp_keep_overlay(g, &f->overlay) &&
-           gp_keep_arena(g, &f->arena) && gp_keep_buffer(g, &f->memories) &&
-           lay_out(g, f, schema) && (schema->open || gp_stage_yields(g, f->overlay.record.schema));
+           gp_keep_table(g, &f->by_name, sizeof(struct namesakes)) && gp_keep_buffer(g, &f->name) &&
+           gp_keep_buffer(g, &f->memories) && lay_out(g, f, schema) &&
+           (schema->open || gp_stage_yields(g, f->overlay.record.schema));
 }
 
 static const gp_option options[] = {

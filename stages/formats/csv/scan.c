@@ -6,6 +6,8 @@
 /* The lists grow between pieces, so they are only as long as they need to be. */
 #define PIECE (16 * GP_KIB)
 
+#define LONG_WINDOW (4 * GP_MIB)
+
 #define SAMPLE (2 * GP_KIB)
 #define ROWS_TO_BELIEVE 4
 
@@ -42,6 +44,17 @@ static void cap_open_row(gp_text_window *window)
     }
 }
 
+/* The place from which an open quote cannot close. Listing the line ends beyond it would take four
+ * times their size, before the record was found too long. Short windows are not searched. */
+static size_t past_last_quote(const gp_csv_dialect *dialect, const char *text, size_t length)
+{
+    if (length < LONG_WINDOW) {
+        return length;
+    }
+    const char *last = memrchr(text, dialect->quote, length);
+    return last ? (size_t)(last - text) + 1 : 0;
+}
+
 static bool run_kernel(gp_csv_scan *scan, const gp_csv_dialect *dialect, gp_text_window *window,
                        size_t length)
 {
@@ -52,6 +65,7 @@ static bool run_kernel(gp_csv_scan *scan, const gp_csv_dialect *dialect, gp_text
     if (!gp_buffer_append(&window->index, &before_start, sizeof before_start)) {
         return false;
     }
+    const size_t quotes_end = past_last_quote(dialect, window->text, length);
     size_t from = 0;
     do {
         size_t to = gp_min(from + PIECE, length);
@@ -66,7 +80,7 @@ static bool run_kernel(gp_csv_scan *scan, const gp_csv_dialect *dialect, gp_text
         end_at(&window->extra, scan->quoted_line_ends);
         cap_open_row(window);
         from = to;
-    } while (from < length);
+    } while (from < length && !(scan->inside && from > quotes_end));
     return true;
 }
 
