@@ -10,7 +10,8 @@ bin_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = LICENSE bootstrap build-aux/demo.sh build-aux/install-packages.sh docs examples
+EXTRA_DIST = LICENSE bootstrap build-aux/demo.sh build-aux/install-packages.sh docs examples \
+	ruff.toml
 
 include lib/Makefile.inc
 include stages/Makefile.inc

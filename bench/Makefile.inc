@@ -8,7 +8,7 @@ bench_programs = \
 	%D%/peak$(EXEEXT) \
 	%D%/two-cells$(EXEEXT)
 EXTRA_PROGRAMS += $(bench_programs)
-EXTRA_DIST += %D%/harness %D%/memory.py %D%/races %D%/ruff.toml %D%/speed.py \
+EXTRA_DIST += %D%/harness %D%/memory.py %D%/races %D%/speed.py \
 	%D%/programs/generators.php %D%/programs/generators.py
 
 %C%_make_data_SOURCES = %D%/make_data.c

@@ -55,13 +55,33 @@ check-docs: genpipe$(EXEEXT)
 	CASE_FILES=$(srcdir)/examples/data $(srcdir)/%D%/run-cases genpipe$(EXEEXT) \
 		$(srcdir)/README.md $(srcdir)/docs/*.md
 
+# A sanitizer maps terabytes and has a heap of its own, so there the cases run without bounds.
+check-limits: genpipe$(EXEEXT) bench/peak$(EXEEXT)
+	@case "$(CC) $(CFLAGS)" in *-fsanitize=*) export UNMEASURED=1 ;; esac; \
+	test -z "$$UNMEASURED" || echo "SKIPPED in this build: ulimit -v and the checks of peak memory"; \
+	PATH="$(abs_srcdir)/%D%/limits:$(abs_builddir)/bench:$$PATH" \
+		$(srcdir)/%D%/run-cases genpipe$(EXEEXT) $(srcdir)/%D%/limits/*.txt
+
+check-some-numbers: genpipe$(EXEEXT)
+	python3 $(srcdir)/%D%/oracle.py ./genpipe$(EXEEXT) 10000
+
+# These two take minutes, and are no part of `make check`.
+check-numbers: genpipe$(EXEEXT)
+	python3 $(srcdir)/%D%/oracle.py ./genpipe$(EXEEXT) "$${COUNT:-1000000}" "$${SEED:-2}"
+
+check-large: genpipe$(EXEEXT) bench/peak$(EXEEXT)
+	python3 -u $(srcdir)/%D%/large.py genpipe$(EXEEXT) bench/peak$(EXEEXT) "$$ONLY"
+
+.PHONY: check-limits check-some-numbers check-numbers check-large
+EXTRA_DIST += %D%/large.py %D%/limits %D%/oracle.py
+
 coverage:
 	$(srcdir)/build-aux/coverage.sh
 
 .PHONY: coverage
 EXTRA_DIST += build-aux/coverage.sh
 
-check-local: check-units check-cases check-docs
+check-local: check-units check-cases check-docs check-limits check-some-numbers
 .PHONY: check-units check-cases check-docs
 
 EXTRA_DIST += %D%/cases %D%/install.sh %D%/run-cases
