@@ -25,8 +25,8 @@ GP_HOT_INLINE gp_sixteen gp_load_some(const char *text, size_t length)
     typedef uint32_t four_words __attribute__((vector_size(16)));
     if (length < sizeof(uint32_t)) {
         const unsigned char *bytes = (const unsigned char *)text;
-        uint32_t word =
-            bytes[0] * 0x101U | bytes[length / 2] << 16 | (uint32_t)bytes[length - 1] << 24;
+        uint32_t word = bytes[0] * 0x101U | (uint32_t)bytes[length / 2] << 16 |
+                        (uint32_t)bytes[length - 1] << 24;
         return (gp_sixteen)(four_words){word, word, word, word};
     }
     const size_t last = length - sizeof(uint32_t);
