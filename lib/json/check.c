@@ -73,7 +73,8 @@ static const char *what_is_wrong(gp_json_fault fault, bool at_end)
 static gp_value start_of(gp_value text)
 {
     size_t length = 1;
-    while (length < text.length && !gp_is_line_end(text.text[length]) &&
+    bool is_line_end = gp_is_line_end(text.text[0]);
+    while (!is_line_end && length < text.length && !gp_is_line_end(text.text[length]) &&
            (length < SHOWN || (text.text[length] & 0xC0) == 0x80)) {
         length++;
     }

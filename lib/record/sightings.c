@@ -18,8 +18,9 @@ static gp_sighting *new_sighting(const char *stage, gp_value name)
         return NULL;
     }
     gp_buffer warning = {0};
-    if (gp_buffer_printf(&warning, "%s: no record had the key \"%s\"", stage,
-                         gp_excerpt_of(name).text)) {
+    gp_excerpt key = gp_excerpt_of(name);
+    if (gp_buffer_printf(&warning, "%s: no record had the key \"", stage) &&
+        gp_append_visible(&warning, key.text, strlen(key.text)) && gp_buffer_put(&warning, '"')) {
         sighting->warning = gp_copy_text(gp_bytes(warning.data, warning.length));
     }
     gp_buffer_free(&warning);

@@ -261,6 +261,19 @@ START_TEST(an_array_that_is_cut_short_is_an_error)
 }
 END_TEST
 
+START_TEST(broken_syntax_is_quoted_alike_wherever_blocks_end)
+{
+    gp_value text = gp_string("[{\"a\":1},\n{\"a\":\"x,\"b\":\"é\"},{\"c\":[2]}]");
+    write_file("broken.json", text);
+    for (size_t size = 1; size <= text.length; size++) {
+        gp_gen *parser = gp_pipeline("--threads 1 read broken.json ! parse");
+        ck_assert_str_eq(text_from(in_blocks_of(parser, size, false)),
+                         "error: broken.json:2: parse: bad JSON: expected , or }, at: "
+                         "b\":\"é\"},{\"c\":[2]}]");
+    }
+}
+END_TEST
+
 SUITE(json, tests)
 {
     tcase_add_loop_test(tests, a_value_that_is_cut_short_fails_at_its_end, 0, GP_ISA_COUNT);
@@ -270,4 +283,5 @@ SUITE(json, tests)
     tcase_add_test(tests, a_cursor_meets_every_part);
     tcase_add_loop_test(tests, records_are_the_same_wherever_blocks_end, 0, GP_ISA_COUNT);
     tcase_add_test(tests, an_array_that_is_cut_short_is_an_error);
+    tcase_add_test(tests, broken_syntax_is_quoted_alike_wherever_blocks_end);
 }

@@ -4,6 +4,8 @@
 /* A guess is believed once so much text after it has turned out to be values of its own level. */
 #define SAMPLE (8 * GP_KIB)
 
+#define QUOTED_AFTER_FAULT 64 /* bytes, at most */
+
 struct scanner {
     gp_text_window *window;
     const gp_json_dialect *dialect;
@@ -174,6 +176,14 @@ static const char *scan_value(struct scanner *scanner, unsigned state, const cha
     return end;
 }
 
+/* More text could mend a fault at the very end, and the message for any other quotes what follows
+ * it, which must not depend on where a block ends. */
+static bool fault_needs_more_text(const gp_json_check *check)
+{
+    size_t rest = (size_t)(check->end - check->fault_at);
+    return rest < QUOTED_AFTER_FAULT && !memchr(check->fault_at, '\n', rest);
+}
+
 /* Nothing after broken syntax can be trusted, so that record takes all that is left. */
 static bool scan_document(const gp_source *source, gp_text_window *window)
 {
@@ -190,7 +200,7 @@ static bool scan_document(const gp_source *source, gp_text_window *window)
         }
         begin_record(&scanner, at);
         const char *end = scan_value(&scanner, window->state, at);
-        if (!end && check->fault_at == check->end) {
+        if (!end && fault_needs_more_text(check)) {
             check->lines = scanner.first_line;
             break;
         }
