@@ -17,6 +17,7 @@ include lib/Makefile.inc
 include stages/Makefile.inc
 include cli/Makefile.inc
 include tests/Makefile.inc
+include tests/fuzz/Makefile.inc
 include bench/Makefile.inc
 
 # The command and the unit tests link this, so they are real programs and can reach inside.

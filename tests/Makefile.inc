@@ -32,6 +32,8 @@ check_PROGRAMS += %D%/run-units
 	%D%/unit/generator_script.c \
 	%D%/unit/generator_script.h \
 	%D%/unit/main.c \
+	%D%/unit/resize.c \
+	%D%/unit/resize.h \
 	%D%/unit/support.c \
 	%D%/unit/support.h
 %C%_run_units_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-conversion -Wno-pedantic

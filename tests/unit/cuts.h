@@ -3,11 +3,8 @@
 #define TESTS_CUTS_H
 
 #include "stages/codecs/codec.h"
+#include "tests/unit/resize.h"
 #include "tests/unit/support.h"
-
-/* Takes over a pipeline that ends with `parse`, and has that work in blocks of this size. The
- * stage that it adds passes records on, in the lanes or after them. */
-gp_gen *in_blocks_of(gp_gen *pipeline, size_t size, bool in_lanes);
 
 /* Makes stdin hold a few kilobytes at most, of which one read gets only those before the cut. */
 void cut_stdin(gp_value bytes, size_t cut);
