@@ -250,14 +250,16 @@ void gp_blocks_stop(gp_blocks *blocks)
     gp_event_post(&blocks->turn_passed);
 }
 
-const gp_error *gp_blocks_find_damage(gp_blocks *blocks)
+const gp_error *gp_blocks_find_damage(gp_blocks *blocks, uint64_t most_bytes)
 {
     gp_stream *stream = blocks->reached;
     if (!stream || !stream->regular || !stream->wrapped) {
         return NULL;
     }
-    while (stream->members <= blocks->reached_members && !gp_alarm_is_raised(blocks->alarm.wider) &&
-           gp_next(stream->chunks) == GP_ITEM) {
+    uint64_t checked = 0;
+    while (checked < most_bytes && stream->members <= blocks->reached_members &&
+           !gp_alarm_is_raised(blocks->alarm.wider) && gp_next(stream->chunks) == GP_ITEM) {
+        checked += gp_current(stream->chunks).length;
     }
     const gp_error *error = gp_error_of(stream->chunks);
     bool in_that_member = stream->members <= blocks->reached_members;

@@ -106,6 +106,6 @@ void gp_blocks_stop(gp_blocks *blocks);
 
 /* After a bad record, and once all threads are done: reads a compressed file to the end of the
  * member that was reached. Returns the damage that it finds, which the caller owns, or NULL. */
-const gp_error *gp_blocks_find_damage(gp_blocks *blocks);
+const gp_error *gp_blocks_find_damage(gp_blocks *blocks, uint64_t most_bytes);
 
 #endif

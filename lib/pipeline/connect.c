@@ -1,6 +1,10 @@
 /* Turning the steps of a plan into a chain of generators. */
 #include "lib/pipeline/section.h"
 
+/* So much text is checked for damage before a column is said to be missing. That is more often a
+ * slip of the user's, which should be told at once. */
+#define TEXT_CHECKED_FOR_DAMAGE (16 * GP_MIB)
+
 gp_gen *gp_plan_adopt(gp_plan_step *step, gp_gen *g, struct gp_lane *lane)
 {
     gp_plan *plan = step->plan;
@@ -51,9 +55,14 @@ gp_gen *gp_plan_copy(gp_plan_step *step, gp_gen *input, struct gp_lane *lane)
     return gp_own(g, input);
 }
 
-static gp_gen *failed_chain(gp_gen *chain, const gp_gen *culprit)
+/* `blocks`, if not NULL, are those whose header gave the columns. Damage may have garbled it. */
+static gp_gen *failed_chain(gp_gen *chain, const gp_gen *culprit, gp_blocks *blocks)
 {
-    gp_gen *failure = gp_failure(gp_error_ref(gp_error_of(culprit)));
+    const gp_error *error = gp_error_of(culprit);
+    const gp_error *damage = blocks && gp_error_code(error) == GP_EUSAGE
+                                 ? gp_blocks_find_damage(blocks, TEXT_CHECKED_FOR_DAMAGE)
+                                 : NULL;
+    gp_gen *failure = gp_failure(damage ? damage : gp_error_ref(error));
     gp_unref(chain);
     return failure;
 }
@@ -97,6 +106,7 @@ static gp_gen *append(gp_plan_step *step, gp_gen *chain)
 gp_gen *gp_plan_connect(gp_plan *plan, gp_gen *input, const gp_schema *schema)
 {
     gp_gen *chain = input;
+    gp_blocks *blocks = NULL;
     plan->schema = schema;
     for (size_t i = 0; i < plan->count; i++) {
         plan->run->shares += plan->steps[i].stage->memory != GP_MEMORY_CONSTANT;
@@ -104,7 +114,7 @@ gp_gen *gp_plan_connect(gp_plan *plan, gp_gen *input, const gp_schema *schema)
     for (size_t i = 0; i < plan->count; i++) {
         gp_plan_step *step = &plan->steps[i];
         if (!gp_live(step->g) || !bind_first_copy(step)) {
-            return failed_chain(chain, step->g);
+            return failed_chain(chain, step->g, blocks);
         }
         chain = append(step, chain);
         if (step->stage->traits & GP_STAGE_ANNOUNCES) {
@@ -112,6 +122,7 @@ gp_gen *gp_plan_connect(gp_plan *plan, gp_gen *input, const gp_schema *schema)
                 return chain;
             }
             plan->schema = step->instance->schema;
+            blocks = step->instance->blocks;
         }
         size_t count =
             step->instance->blocks && plan->run->threads > 1 ? parallel_run(plan, i + 1) : 0;

@@ -109,7 +109,7 @@ static bool start(gp_gen *g, struct parse *f)
 static void blame_damage(gp_gen *g, struct parse *f)
 {
     bool bad_data = gp_run_of(g)->met_bad_record || gp_error_code(gp_error_of(g)) == GP_EDATA;
-    const gp_error *damage = bad_data ? gp_blocks_find_damage(&f->blocks) : NULL;
+    const gp_error *damage = bad_data ? gp_blocks_find_damage(&f->blocks, UINT64_MAX) : NULL;
     if (damage) {
         gp_raise(g, damage);
     }

@@ -3,6 +3,8 @@
 #include "stages/codecs/codec.h"
 #include "tests/unit/cuts.h"
 
+#include <errno.h>
+
 #ifdef HAVE_ZSTD
 #include <zstd.h>
 #endif
@@ -92,6 +94,76 @@ START_TEST(no_flipped_bit_changes_the_text_in_silence)
 }
 END_TEST
 
+/* Past the codecs comes gzip as other programs write it, which is not BGZF. */
+static gp_buffer packed_for_trial(size_t trial, gp_value text, const char **name)
+{
+    gp_buffer file = {0};
+    *name = trial < GP_COUNT(names) ? names[trial] : "packed.gz";
+    append(&file, trial < GP_COUNT(names) ? encoded(*name, text, SIZE_MAX) : gzipped(text));
+    return file;
+}
+
+/* Even with skipping, which might take what damage has made for bad records. */
+static bool is_right_or_refused(const char *name, gp_value file, int threads, const char *right)
+{
+    write_file(name, file);
+    outcome result = run_pipeline(
+        printed("--threads %d --on-error skip read %s ! aggregate 'n = count(), h = sum(height)'",
+                threads, name));
+    if (result.code == 0) {
+        return right && strcmp(result.output.text, right) == 0 && result.skipped == 0;
+    }
+    return (result.code == GP_EDATA || result.code == GP_ERECORD || result.code == ENOMEM) &&
+           result.output.length == 0;
+}
+
+static void try_flipping(const char *name, gp_buffer *file, size_t bit, const char *right)
+{
+    ((uint8_t *)file->data)[bit / 8] ^= 1U << bit % 8;
+    EXPECT(is_right_or_refused(name, bytes_of(file), bit % 2 ? 1 : 3, right), "bit %zu", bit);
+    ((uint8_t *)file->data)[bit / 8] ^= 1U << bit % 8;
+}
+
+/* That includes the magic, without which the file might pass for text. */
+START_TEST(a_pipeline_is_right_or_fails_whichever_bit_is_flipped)
+{
+    const char *name;
+    gp_buffer file = packed_for_trial(_i, gp_string(trees), &name);
+    for (size_t bit = 0; bit < 8 * file.length; bit++) {
+        try_flipping(name, &file, bit, "n,h\n2,43\n");
+    }
+    gp_buffer_free(&file);
+}
+END_TEST
+
+START_TEST(damage_in_a_file_of_many_blocks_is_seen)
+{
+    gp_buffer text = {0};
+    append(&text, gp_string("tree,height\n"));
+    for (size_t i = 0; i < 10000; i++) {
+        append(&text, gp_string(printed("%030zu,2\n", random_below(100))));
+    }
+    const char *name;
+    const char *right = "n,h\n10000,20000\n";
+    gp_buffer file = packed_for_trial(_i, bytes_of(&text), &name);
+    ck_assert(!is_right_or_refused(name, bytes_of(&file), 3, NULL));
+    ck_assert(is_right_or_refused(name, bytes_of(&file), 3, right));
+    for (int i = 0; i < 30; i++) {
+        try_flipping(name, &file, random_below(8 * file.length), right);
+        gp_value start = gp_bytes(file.data, random_below(file.length));
+        EXPECT(is_right_or_refused(name, start, i % 2 ? 1 : 3, NULL), "%u bytes", start.length);
+    }
+    /* A cut between two blocks of BGZF leaves valid gzip. */
+    for (size_t length = 1; length + GP_BGZF_HEADER_SIZE < file.length; length++) {
+        if (memcmp(file.data + length, GP_BGZF_MAGIC, sizeof GP_BGZF_MAGIC - 1) == 0) {
+            EXPECT(is_right_or_refused(name, gp_bytes(file.data, length), 3, NULL), "%zu", length);
+        }
+    }
+    gp_buffer_free(&file);
+    gp_buffer_free(&text);
+}
+END_TEST
+
 START_TEST(junk_after_the_last_member_is_an_error)
 {
     gp_buffer file = {0};
@@ -124,6 +196,8 @@ SUITE(codecs, tests)
     tcase_add_loop_test(tests, a_file_that_is_cut_off_anywhere_but_between_members_is_an_error, 0,
                         count);
     tcase_add_loop_test(tests, no_flipped_bit_changes_the_text_in_silence, 0, count);
+    tcase_add_loop_test(tests, a_pipeline_is_right_or_fails_whichever_bit_is_flipped, 0, count + 1);
+    tcase_add_loop_test(tests, damage_in_a_file_of_many_blocks_is_seen, 0, count + 1);
     tcase_add_loop_test(tests, junk_after_the_last_member_is_an_error, 0, count);
 #ifdef HAVE_ZSTD
     tcase_add_loop_test(tests, a_zstd_encoder_holds_no_more_than_is_charged,
