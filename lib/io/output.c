@@ -35,15 +35,20 @@ static char *beside(const char *path, const char *name)
                : joined;
 }
 
-/* Where the path leads, even if nothing is there yet, which realpath cannot tell. */
+/* Where the path leads, even if nothing is there yet, which realpath cannot tell. NULL, with errno
+ * set, if that cannot be known. */
 static char *follow_links(const char *path)
 {
     char *current = strdup(path);
     for (int i = 0; current && i < MAX_LINKS; i++) {
         char link[PATH_MAX + 1];
         ssize_t length = readlink(current, link, PATH_MAX);
-        if (length < 0) {
+        if (length < 0 && (errno == EINVAL || errno == ENOENT)) {
             break;
+        }
+        if (length < 0) {
+            free(current);
+            return NULL;
         }
         link[length] = '\0';
         char *next = beside(current, link);
@@ -102,17 +107,24 @@ static struct proc_path proc_path_of(int descriptor)
     return path;
 }
 
-/* Gives the new file a hidden name beside its target, creating it first if need be. */
+/* A path in the folder of another, with a hidden name that none can guess. NULL sets errno. */
+static char *hidden_beside(const char *path, const char *suffix)
+{
+    uint64_t random;
+    char name[32];
+    if (getentropy(&random, sizeof random) != 0) {
+        return NULL;
+    }
+    (void)snprintf(name, sizeof name, ".genpipe-%016llx%s", (unsigned long long)random, suffix);
+    return beside(path, name);
+}
+
+/* Gives the new file a hidden name, on its shelf or else beside its target, creating it first if
+ * need be. */
 static bool name_temporary(gp_output *output, mode_t mode)
 {
     for (unsigned attempt = 0; attempt < MAX_NAMES_TRIED; attempt++) {
-        uint64_t random;
-        char name[32];
-        if (getentropy(&random, sizeof random) != 0) {
-            return false;
-        }
-        (void)snprintf(name, sizeof name, ".genpipe-%016llx", (unsigned long long)random);
-        char *path = beside(output->target, name);
+        char *path = hidden_beside(output->shelf ? output->shelf : output->target, "");
         if (!path) {
             return false;
         }
@@ -129,7 +141,9 @@ static bool name_temporary(gp_output *output, mode_t mode)
             return true;
         }
         free(path);
-        if (errno != EEXIST) {
+        if (errno == EXDEV && output->shelf) {
+            output->shelf = NULL;
+        } else if (errno != EEXIST) {
             break;
         }
     }
@@ -203,6 +217,33 @@ const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *al
         return errno == EACCES ? closed_folder(output, exists) : failure(output);
     }
     return !exists || keep_rights(output->descriptor, &old) ? NULL : failure(output);
+}
+
+const gp_error *gp_output_shelve(gp_output *output, char **shelf)
+{
+    if (!output->target || output->temporary) {
+        return NULL;
+    }
+    if (!*shelf) {
+        char *path = hidden_beside(output->target, "/");
+        if (!path || mkdir(path, S_IRWXU) != 0) {
+            const gp_error *error = failure(output);
+            free(path);
+            return error;
+        }
+        *shelf = path;
+    }
+    output->shelf = *shelf;
+    return NULL;
+}
+
+void gp_remove_shelf(char **shelf)
+{
+    if (*shelf) {
+        (void)rmdir(*shelf);
+        free(*shelf);
+        *shelf = NULL;
+    }
 }
 
 int gp_compare_targets(const gp_output *a, const gp_output *b)

@@ -31,6 +31,7 @@ typedef struct gp_output {
     bool owns_descriptor;
     char *target;            /* the file to replace; NULL if bytes go straight to their reader */
     char *temporary;         /* NULL while the new file has no name */
+    const char *shelf;       /* borrowed: the folder for that name; NULL for the target's */
     gp_file_identity folder; /* the target's */
     bool complete;           /* set by its writer once it has written all */
     struct gp_output *next;
@@ -39,6 +40,12 @@ typedef struct gp_output {
 /* Fill a new output, which needs gp_output_discard even if they fail. */
 const gp_error *gp_output_open(gp_output *output, const char *path, gp_alarm *alarm);
 void gp_output_adopt(gp_output *output, int descriptor, const char *name, gp_alarm *alarm);
+
+/* For one of many that are closed long before the commit. They wait in one hidden folder, the
+ * shelf, so that SIGKILL does not leave them strewn about. The first of them makes *shelf, which
+ * the caller removes once it has discarded them all. */
+const gp_error *gp_output_shelve(gp_output *output, char **shelf);
+void gp_remove_shelf(char **shelf);
 
 const gp_error *gp_output_write(gp_output *output, const char *data, size_t length);
 

@@ -255,6 +255,7 @@ void gp_run_discard(gp_run_state *run)
     for (gp_output *output = run->outputs; output; output = output->next) {
         gp_output_discard(output);
     }
+    gp_remove_shelf(&run->shelf);
     gp_remove_empty_folders(&run->made_folders);
 }
 
@@ -335,5 +336,8 @@ gp_output *gp_run_open_output_in_folders(gp_gen *g, const char *path)
     gp_run_state *run = gp_run_of(g);
     const char *copy = gp_arena_copy(&run->arena, path, strlen(path));
     const gp_error *error = copy ? gp_make_folders(&run->made_folders, copy) : gp_error_no_memory();
-    return !error || gp_raise(g, error) ? new_output(g, copy, NULL) : NULL;
+    gp_output *output = NULL;
+    error = error ? error : add_output(run, copy, NULL, &output);
+    error = error ? error : gp_output_shelve(output, &run->shelf);
+    return !error || gp_raise(g, error) ? output : NULL;
 }

@@ -52,6 +52,7 @@ typedef struct gp_run_state {
     gp_output *outputs; /* those with no target come first */
     void *targets;      /* the others, as a tree */
     gp_made_folder *made_folders;
+    char *shelf;             /* see gp_output_shelve */
     gp_buffer memory_output; /* handed over on commit */
     char **memory_data;
     size_t *memory_size;
@@ -88,7 +89,7 @@ void gp_run_discard(gp_run_state *run);
 gp_output *gp_run_open_output(gp_gen *g, const char *path);
 gp_output *gp_run_adopt_output(gp_gen *g, int descriptor, const char *name);
 
-/* The same, for a path that it copies, making the folders that are missing. */
+/* The same, for a path that it copies, making the folders that are missing. It is shelved. */
 gp_output *gp_run_open_output_in_folders(gp_gen *g, const char *path);
 
 /* Takes the bytes, which end in a NUL, and on commit gives them to the user. */
