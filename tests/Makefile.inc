@@ -15,7 +15,6 @@ unit_suites = \
 	%D%/unit/generator_yield_from.c \
 	%D%/unit/gzip.c \
 	%D%/unit/json.c \
-	%D%/unit/no_memory.c \
 	%D%/unit/numbers.c \
 	%D%/unit/packed.c \
 	%D%/unit/round_trip.c \
@@ -37,14 +36,39 @@ check_PROGRAMS += %D%/run-units
 	%D%/unit/support.c \
 	%D%/unit/support.h
 %C%_run_units_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-conversion -Wno-pedantic
-%C%_run_units_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 %C%_run_units_LDADD = libcore.la $(CHECK_LIBS)
 
 # CK_RUN_SUITE=NAME runs one suite.
 check-units: %D%/run-units$(EXEEXT)
 	%D%/run-units$(EXEEXT)
+
+# A program of its own, since it replaces the allocator. SWEEP_ALL=1 leaves no call out.
+check_PROGRAMS += %D%/run-faults
+%C%_run_faults_SOURCES = \
+	%D%/faults/inject.c \
+	%D%/faults/inject.h \
+	%D%/faults/jobs.c \
+	%D%/faults/jobs.h \
+	%D%/faults/outputs.c \
+	%D%/faults/outputs.h \
+	%D%/faults/sweeps.c \
+	%D%/unit/resize.c \
+	%D%/unit/cuts.c \
+	%D%/unit/main.c \
+	%D%/unit/support.c
+%C%_run_faults_CFLAGS = $(%C%_run_units_CFLAGS)
+%C%_run_faults_LDFLAGS = \
+	-Wl,--wrap=mmap,--wrap=mremap,--wrap=mprotect,--wrap=munmap \
+	-Wl,--wrap=open,--wrap=mkostemp,--wrap=mkdir,--wrap=pipe2,--wrap=close \
+	-Wl,--wrap=stat,--wrap=fstat,--wrap=fchmod,--wrap=readlink \
+	-Wl,--wrap=read,--wrap=pread,--wrap=write,--wrap=linkat,--wrap=rename \
+	-Wl,--wrap=pthread_create,--wrap=pthread_join
+%C%_run_faults_LDADD = $(%C%_run_units_LDADD)
+
+check-faults: %D%/run-faults$(EXEEXT)
+	%D%/run-faults$(EXEEXT)
 else
-check-units:
+check-units check-faults:
 	@echo "The unit tests need the Check library: install it and run configure again." >&2
 	@exit 1
 endif
@@ -83,7 +107,7 @@ coverage:
 .PHONY: coverage
 EXTRA_DIST += build-aux/coverage.sh
 
-check-local: check-units check-cases check-docs check-limits check-some-numbers
-.PHONY: check-units check-cases check-docs
+check-local: check-units check-faults check-cases check-docs check-limits check-some-numbers
+.PHONY: check-units check-faults check-cases check-docs
 
 EXTRA_DIST += %D%/cases %D%/install.sh %D%/run-cases

@@ -89,7 +89,7 @@ GP_GENERATOR(packing, gp_packer, g, packer)
 
 gp_gen *gp_packing(gp_gen *records)
 {
-    return gp_own(gp_child(records, gp_new(&packing_generator, NULL)), records);
+    return records ? gp_own(gp_child(records, gp_new(&packing_generator, NULL)), records) : NULL;
 }
 
 struct unpacking {
@@ -120,5 +120,5 @@ GP_GENERATOR(unpacking, struct unpacking, g, f)
 
 gp_gen *gp_unpacking(gp_gen *batches, const gp_schema *schema)
 {
-    return gp_own(gp_child(batches, GP_NEW(unpacking, .schema = schema)), batches);
+    return batches ? gp_own(gp_child(batches, GP_NEW(unpacking, .schema = schema)), batches) : NULL;
 }

@@ -4,6 +4,8 @@
 #include "lib/base/text.h"
 #include "lib/pipeline/options.h"
 
+#include <errno.h>
+
 #define MOST_IMPLIED (GP_FLOW_END - GP_FLOW_START)
 
 /* The user's stages come first, so one of theirs can stand in for a built-in one. */
@@ -178,11 +180,12 @@ static bool add_request(gp_gen *g, gp_plan *plan, gp_request request, gp_flow *f
     return add_steps(g, plan, &request, false);
 }
 
-/* From the sink back, so that each stage knows where its output is going. */
+/* From the sink back, so that each stage knows where its output is going. Of several
+ * mistakes the first is told, but one that follows from a lack of memory would be none. */
 static bool set_up_steps(gp_gen *g, gp_plan *plan)
 {
     const gp_error *first_error = NULL;
-    for (size_t i = plan->count; i-- > 0;) {
+    for (size_t i = plan->count; i-- > 0 && gp_error_code(first_error) != ENOMEM;) {
         gp_plan_step *step = &plan->steps[i];
         step->g = gp_plan_adopt(step, gp_new(step->stage->generator, step->frame), NULL);
         step->instance = step->g ? gp_instance_of(step->g) : NULL;

@@ -28,14 +28,18 @@ static void close_converter(void *converter)
 }
 
 /* To iconv, no name means the locale's encoding, and //IGNORE means dropping bytes. */
-bool gp_is_encoding(const char *name)
+bool gp_check_encoding(gp_gen *g, const char *name)
 {
     iconv_t converter;
-    if (name[0] == '\0' || strchr(name, '/') || !open_converter(&converter, name)) {
-        return false;
+    bool is_plain = name[0] != '\0' && !strchr(name, '/');
+    if (is_plain && open_converter(&converter, name)) {
+        close_converter(&converter);
+        return true;
     }
-    close_converter(&converter);
-    return true;
+    if (is_plain && errno == ENOMEM) {
+        return gp_fail_memory(g);
+    }
+    return gp_fail(g, GP_EUSAGE, "no encoding \"%s\" (iconv --list prints the names)", name);
 }
 
 static bool start(gp_gen *g, struct transcode *f)

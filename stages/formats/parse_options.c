@@ -133,9 +133,5 @@ bool gp_check_parse_options(gp_gen *g, const gp_parse_options *options)
     if (options->escape && strchr(delimiters, options->escape)) {
         return gp_fail(g, GP_EUSAGE, "the delimiter cannot be the escape");
     }
-    if (options->encoding && !gp_is_encoding(options->encoding)) {
-        return gp_fail(g, GP_EUSAGE, "no encoding \"%s\" (iconv --list prints the names)",
-                       options->encoding);
-    }
-    return true;
+    return !options->encoding || gp_check_encoding(g, options->encoding);
 }

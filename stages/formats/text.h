@@ -4,8 +4,8 @@
 
 #include "lib/io/source.h"
 
-/* Whether iconv can turn that encoding into UTF-8, with nothing lost. */
-bool gp_is_encoding(const char *name);
+/* Fails g unless iconv can turn that encoding into UTF-8, with nothing lost. */
+bool gp_check_encoding(gp_gen *g, const char *name);
 
 /* Has an unread stream yield UTF-8. The name is borrowed. False if memory ran out. */
 bool gp_transcode(gp_stream *stream, const char *encoding);

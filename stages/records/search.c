@@ -84,8 +84,10 @@ static bool setup(gp_gen *g, void *frame)
         !gp_keep_columns(g, &f->columns, f->words)) {
         return false;
     }
-    return gp_regex_set(f->regex, gp_string(f->pattern), f->ignore_case) ||
-           gp_fail(g, GP_EUSAGE, "bad regex: %s", gp_regex_problem(f->regex));
+    if (gp_regex_set(f->regex, gp_string(f->pattern), f->ignore_case)) {
+        return true;
+    }
+    return gp_live(g) && gp_fail(g, GP_EUSAGE, "bad regex: %s", gp_regex_problem(f->regex));
 }
 
 static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
