@@ -323,26 +323,24 @@ static bool prepare_merge(gp_gen *g, gp_sorter *sorter, gp_merge_input *input)
 }
 
 struct merged_ahead {
-    gp_errand errand;
+    gp_errand *errand;
     const char *at;
     const char *end;
 };
 
-/* Yields the entries of one batch while an errand merges the next. */
+/* Yields the entries of one batch while an errand merges the next. The errand is the sorter's,
+ * which may be emptied before this generator is closed, and must then wait for it. */
 GP_GENERATOR(merged_ahead, struct merged_ahead, g, f)
 {
     GP_BEGIN(g);
-    gp_send_errand(g, &f->errand, gp_ref(gp_input(g)));
-    while (gp_await_errand(g, &f->errand) && f->errand.item.kind != GP_INVALID) {
-        f->at = f->errand.item.text;
-        f->end = f->at + f->errand.item.length;
-        gp_send_errand(g, &f->errand, gp_ref(gp_input(g)));
+    while (gp_await_errand(g, f->errand) && f->errand->item.kind != GP_INVALID) {
+        f->at = f->errand->item.text;
+        f->end = f->at + f->errand->item.length;
+        gp_send_errand(g, f->errand, gp_ref(f->errand->source));
         for (; f->at < f->end; f->at += gp_entry_size(f->at)) {
             GP_YIELD(g, gp_bytes(f->at, gp_entry_size(f->at)));
         }
     }
-    GP_FINALLY(g);
-    gp_drop_errand(&f->errand);
     GP_END(g);
 }
 
@@ -358,7 +356,8 @@ static gp_gen *merge_all(gp_gen *g, gp_sorter *sorter)
         return gp_merge(g, input);
     }
     gp_gen *batches = gp_merge_in_batches(g, input, batch_size(sorter), sorter->batches);
-    return gp_child(g, gp_own(gp_new(&merged_ahead_generator, NULL), batches));
+    gp_send_errand(g, &sorter->errand, batches);
+    return gp_child(g, GP_NEW(merged_ahead, .errand = &sorter->errand));
 }
 
 GP_GENERATOR(sorted, gp_sorter *, g, sorter)
