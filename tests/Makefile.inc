@@ -11,6 +11,7 @@ unit_suites = \
 	%D%/unit/fiber.c \
 	%D%/unit/generator_closing.c \
 	%D%/unit/generator_depth.c \
+	%D%/unit/generator_model.c \
 	%D%/unit/generator_resuming.c \
 	%D%/unit/generator_yield_from.c \
 	%D%/unit/gzip.c \
