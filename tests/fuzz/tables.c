@@ -105,6 +105,10 @@ static void expect_round_trip(const fuzz_input *input, const table_format *forma
         return;
     }
     outcome before = listed(records_of(input->data, options, simple), TEXTS);
+    if (strcmp(before.ending, copy.ending) != 0) {
+        expect(format->delimiter == '\t', "only TSV has cells that it cannot write, and skips");
+        return;
+    }
     outcome after =
         listed(records_of(copy.output, printed("%s --skip 0", format->name), simple), TEXTS);
     expect_same(gp_string("0 skipped"), gp_string(after.ending), "what was written can be read");

@@ -116,12 +116,23 @@ outcome written(gp_gen *pipeline)
     return end_of(job, output);
 }
 
+/* Such a record is refused as soon as a block shows it, before all that is wrong with it is known.
+ */
+static bool met_long_record(outcome result)
+{
+    return result.code == GP_EDATA && strstr(result.ending, "a record is longer than the limit");
+}
+
 void expect_same_outcome(outcome first, outcome second)
 {
-    if (first.code != ENOMEM && second.code != ENOMEM) {
-        expect_same(gp_string(first.ending), gp_string(second.ending), "the same ending both ways");
-        expect_same(first.output, second.output, "the same output both ways");
+    if (first.code == ENOMEM || second.code == ENOMEM) {
+        return;
     }
+    bool both_failed = first.code != 0 && second.code != 0;
+    if (!both_failed || !(met_long_record(first) || met_long_record(second))) {
+        expect_same(gp_string(first.ending), gp_string(second.ending), "the same ending both ways");
+    }
+    expect_same(first.output, second.output, "the same output both ways");
 }
 
 outcome expect_same_records(const fuzz_input *input, const char *format)
