@@ -10,7 +10,7 @@
 struct batches {
     gp_encoder *encode;
     void *state;
-    bool holds_notices;
+    gp_packer *packer; /* set if it packs records, among which its lane's notices then go */
     gp_buffer out;
     bool input_stopped;
     const gp_error *error; /* the encoder's, held back until what came before is out */
@@ -21,6 +21,9 @@ static void fill(gp_gen *g, struct batches *f)
     size_t limit = gp_instance_of(g)->lane ? LANE_BATCH_SIZE : BATCH_SIZE;
     gp_gen *input = gp_input(g);
     f->input_stopped = false;
+    if (f->packer) {
+        gp_start_batch(f->packer);
+    }
     while (f->out.length < limit) {
         gp_value item = gp_poll(input);
         if (item.kind == GP_INVALID) {
@@ -40,7 +43,7 @@ GP_GENERATOR(batches, struct batches, g, f)
 {
     GP_BEGIN(g);
     GP_REQUIRE(g, gp_keep_buffer(g, &f->out));
-    if (f->holds_notices) {
+    if (f->packer) {
         gp_lane_send_notices_to(gp_instance_of(g)->lane, &f->out);
     }
     while (!gp_ended(gp_input(g))) {
@@ -76,7 +79,7 @@ static bool pack(gp_gen *g, void *packer, const gp_record *record, gp_buffer *ou
 
 static gp_gen *packed_batches(gp_gen *g, gp_packer *packer)
 {
-    return batches_of(g, (struct batches){.encode = pack, .state = packer, .holds_notices = true});
+    return batches_of(g, (struct batches){.encode = pack, .state = packer, .packer = packer});
 }
 
 GP_GENERATOR(packing, gp_packer, g, packer)

@@ -163,10 +163,15 @@ bool gp_pack(gp_packer *packer, const gp_record *record, gp_buffer *out)
     return true;
 }
 
+void gp_start_batch(gp_packer *packer)
+{
+    forget_shape(packer);
+}
+
 bool gp_pack_in_batch(gp_packer *packer, const gp_record *record, gp_buffer *out)
 {
     if (out->length == 0) {
-        forget_shape(packer);
+        gp_start_batch(packer);
     }
     bool packed = gp_pack(packer, record, out);
     if (record->schema->open && record->schema != packer->last_shape) {

@@ -32,6 +32,9 @@ bool gp_pack(gp_packer *packer, const gp_record *record, gp_buffer *out);
 bool gp_pack_in_batch(gp_packer *packer, const gp_record *record, gp_buffer *out);
 bool gp_packed_has_names(const char *packed);
 
+/* For a batch in which something else may come before the first record. */
+void gp_start_batch(gp_packer *packer);
+
 /* A packed record starts with its size, which is never 0. */
 static inline size_t gp_packed_size(const char *packed)
 {
