@@ -8,8 +8,16 @@
 bool gp_keep_measures(gp_gen *g, gp_measures *measures)
 {
     measures->for_groups.own_functions = &gp_aggregate_functions;
-    return gp_keep_program(g, &measures->for_groups) &&
-           gp_keep_program(g, &measures->for_records) && gp_keep_buffer(g, &measures->room);
+    if (!gp_keep_program(g, &measures->for_groups) || !gp_keep_program(g, &measures->for_records) ||
+        !gp_keep_buffer(g, &measures->room)) {
+        return false;
+    }
+    /* Loops add the count to `items`, which C forbids for NULL even when the count is 0. */
+    if (!gp_buffer_reserve(&measures->room, 0)) {
+        return gp_fail_memory(g);
+    }
+    measures->items = (gp_measure *)(void *)measures->room.data;
+    return true;
 }
 
 bool gp_add_measure(gp_measures *measures, gp_measure measure)
