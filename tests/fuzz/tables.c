@@ -89,9 +89,13 @@ static void expect_what_libcsv_reads(const fuzz_input *input, const table_format
     expect_same(bytes_of(oracle.cells), bytes_of(cells), "the cells that libcsv reads");
 }
 
-static bool has_fixed_columns(const char *options)
+/* Takes over the pipeline. */
+static bool has_fixed_columns(gp_gen *records)
 {
-    return !strstr(options, "--ragged") && !strstr(options, "--union");
+    gp_next(records);
+    bool fixed = gp_schema_of(records) && !gp_schema_is_open(gp_schema_of(records));
+    gp_unref(records);
+    return fixed;
 }
 
 /* With --skip 0, names that look like numbers or a title are read back as names. */
@@ -101,7 +105,7 @@ static void expect_round_trip(const fuzz_input *input, const table_format *forma
     way simple = simple_way(input);
     gp_gen *writing = gp_format(records_of(input->data, options, other_way(input)), format->name);
     outcome copy = written(writing);
-    if (copy.code != 0 || !has_fixed_columns(options)) {
+    if (copy.code != 0 || !has_fixed_columns(records_of(input->data, options, simple))) {
         return;
     }
     outcome before = listed(records_of(input->data, options, simple), TEXTS);

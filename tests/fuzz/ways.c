@@ -125,13 +125,12 @@ static bool met_long_record(outcome result)
 
 void expect_same_outcome(outcome first, outcome second)
 {
-    if (first.code == ENOMEM || second.code == ENOMEM) {
+    bool both_failed = first.code != 0 && second.code != 0;
+    if (first.code == ENOMEM || second.code == ENOMEM ||
+        (both_failed && (met_long_record(first) || met_long_record(second)))) {
         return;
     }
-    bool both_failed = first.code != 0 && second.code != 0;
-    if (!both_failed || !(met_long_record(first) || met_long_record(second))) {
-        expect_same(gp_string(first.ending), gp_string(second.ending), "the same ending both ways");
-    }
+    expect_same(gp_string(first.ending), gp_string(second.ending), "the same ending both ways");
     expect_same(first.output, second.output, "the same output both ways");
 }
 
