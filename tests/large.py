@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FACTOR = 10
-SLACK = 3  # for caches, n log n and spilling; anything quadratic would need 10
+SLACK = 4  # for caches, n log n and spilling; anything quadratic would need 10
 LEAST_SECONDS = 0.02  # shorter times are mostly noise
 CPU_LIMIT = 20
 

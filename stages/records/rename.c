@@ -17,19 +17,15 @@ struct rename {
     const gp_node *expression;
     struct renaming *renamings;
     size_t count;
+    gp_buffer by_column; /* of const struct renaming *, or NULL, for the shape in hand */
     bool has_paths;
     gp_arena arena;
     gp_overlay overlay;
 };
 
-static const struct renaming *renaming_of(const struct rename *f, size_t column)
+static const struct renaming **renaming_of(const struct rename *f, size_t column)
 {
-    for (size_t i = 0; i < f->count; i++) {
-        if (gp_is_picked(&f->renamings[i].columns, column)) {
-            return &f->renamings[i];
-        }
-    }
-    return NULL;
+    return (const struct renaming **)(void *)f->by_column.data + column;
 }
 
 static bool check_names(gp_gen *g, const struct rename *f, const gp_schema *before)
@@ -38,7 +34,7 @@ static bool check_names(gp_gen *g, const struct rename *f, const gp_schema *befo
     for (size_t column = 0; column < before->width; column++) {
         gp_value name = after->names[column];
         bool renamed =
-            f->each ? !gp_same_text(name, before->names[column]) : renaming_of(f, column) != NULL;
+            f->each ? !gp_same_text(name, before->names[column]) : *renaming_of(f, column) != NULL;
         if (renamed && gp_schema_find_exact(after, name) == GP_AMBIGUOUS) {
             return gp_fail(g, GP_EUSAGE, "two columns would be called \"%s\" (drop one first)",
                            gp_excerpt_of(name).text);
@@ -52,7 +48,7 @@ static gp_value new_name(gp_gen *g, struct rename *f, const gp_schema *schema, s
 {
     gp_value old_name = schema->names[column];
     if (!f->each) {
-        const struct renaming *renaming = renaming_of(f, column);
+        const struct renaming *renaming = *renaming_of(f, column);
         return renaming ? renaming->new_name : old_name;
     }
     gp_program *program = &f->program;
@@ -69,17 +65,47 @@ static gp_value new_name(gp_gen *g, struct rename *f, const gp_schema *schema, s
     return name;
 }
 
+static bool claim(gp_gen *g, struct rename *f, const struct renaming *renaming, size_t column)
+{
+    if (column == GP_NO_COLUMN) {
+        return true;
+    }
+    if (*renaming_of(f, column)) {
+        return gp_fail(g, GP_EUSAGE, "\"%s\" is renamed twice", renaming->old_name);
+    }
+    *renaming_of(f, column) = renaming;
+    return true;
+}
+
+/* A plain name is found directly, since binding a list costs as much as the schema is wide. */
+static bool claim_columns(gp_gen *g, struct rename *f, struct renaming *renaming,
+                          const gp_schema *schema)
+{
+    gp_columns *columns = &renaming->columns;
+    gp_value name = gp_string(renaming->old_name);
+    if (gp_schema_find_loose(schema, name) < schema->width) {
+        gp_column column;
+        columns->has_paths = false;
+        return gp_find_column(g, schema, name, &column) && claim(g, f, renaming, column.index);
+    }
+    bool claimed = gp_bind_columns(g, columns, schema);
+    f->has_paths |= columns->has_paths;
+    for (size_t i = 0; claimed && i < columns->count; i++) {
+        claimed = claim(g, f, renaming, columns->items[i].index);
+    }
+    return claimed;
+}
+
 static bool lay_out(gp_gen *g, struct rename *f, const gp_schema *schema)
 {
+    const size_t size = schema->width * sizeof(struct renaming *);
+    if (!gp_buffer_reserve(&f->by_column, size)) {
+        return gp_fail_memory(g);
+    }
+    memset(f->by_column.data, 0, size);
     for (size_t i = 0; i < f->count; i++) {
-        gp_columns *columns = &f->renamings[i].columns;
-        if (!gp_bind_columns(g, columns, schema)) {
+        if (!claim_columns(g, f, &f->renamings[i], schema)) {
             return false;
-        }
-        f->has_paths |= columns->has_paths;
-        size_t index = columns->count > 0 ? columns->items[0].index : GP_NO_COLUMN;
-        if (index != GP_NO_COLUMN && renaming_of(f, index) != &f->renamings[i]) {
-            return gp_fail(g, GP_EUSAGE, "\"%s\" is renamed twice", f->renamings[i].old_name);
         }
     }
     gp_overlay_begin(&f->overlay, schema);
@@ -157,6 +183,9 @@ static bool set_up_each(gp_gen *g, struct rename *f)
 static bool setup(gp_gen *g, void *frame)
 {
     struct rename *f = frame;
+    if (!gp_keep_buffer(g, &f->by_column)) {
+        return false;
+    }
     if (f->each) {
         return set_up_each(g, f);
     }
