@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 static void free_sighting(gp_sighting *sighting)
 {
     if (sighting) {
@@ -35,11 +38,17 @@ static gp_sighting *new_sighting(const char *stage, gp_value name)
 
 gp_sighting *gp_sighting_of(gp_sightings *sightings, const char *stage, gp_value name)
 {
-    for (_Atomic(gp_sighting *) *link = &sightings->first;;) {
+    uint64_t hash = XXH3_64bits(name.text, name.length);
+    for (_Atomic(gp_sighting *) *link = &sightings->root;; hash >>= 1) {
         gp_sighting *each = atomic_load(link);
         if (!each) {
             gp_sighting *added = new_sighting(stage, name);
-            if (!added || atomic_compare_exchange_strong(link, &each, added)) {
+            if (!added) {
+                return NULL;
+            }
+            if (atomic_compare_exchange_strong(link, &each, added)) {
+                gp_sighting *before = atomic_exchange(&sightings->last, added);
+                atomic_store(before ? &before->next : &sightings->first, added);
                 return added;
             }
             free_sighting(added);
@@ -47,7 +56,7 @@ gp_sighting *gp_sighting_of(gp_sightings *sightings, const char *stage, gp_value
         if (gp_same_text(each->name, name) && strcmp(each->stage, stage) == 0) {
             return each;
         }
-        link = &each->next;
+        link = &each->branches[hash & 1];
     }
 }
 
@@ -68,4 +77,6 @@ void gp_sightings_free(gp_sightings *sightings)
         sightings->first = first->next;
         free_sighting(first);
     }
+    sightings->last = NULL;
+    sightings->root = NULL;
 }

@@ -7,6 +7,7 @@
 /* The copies of a stage share one for each name. */
 typedef struct gp_sighting {
     _Atomic(struct gp_sighting *) next;
+    _Atomic(struct gp_sighting *) branches[2]; /* chosen by the next bit of a name's hash */
     const char *stage;
     gp_value name;
     char *warning;
@@ -17,6 +18,8 @@ typedef struct gp_sighting {
 /* All zeros is an empty list. Any thread may add to it. */
 typedef struct gp_sightings {
     _Atomic(gp_sighting *) first;
+    _Atomic(gp_sighting *) last;
+    _Atomic(gp_sighting *) root; /* of a tree of the same, in which names are found */
 } gp_sightings;
 
 /* Adds it if it is new, borrowing the stage's name. NULL if memory ran out. */
