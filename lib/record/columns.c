@@ -85,13 +85,14 @@ bool gp_keep_columns(gp_gen *g, gp_columns *columns, gp_words words)
 }
 
 /* A list of names must give as many columns in every shape, even where two mean the same. */
-static bool was_picked(const gp_columns *columns, gp_column column)
+static bool was_picked(gp_gen *g, gp_columns *columns, gp_column column)
 {
-    if (column.index != GP_NO_COLUMN) {
-        bool picked = gp_is_picked(columns, column.index);
-        if (!picked || !columns->bound->open || columns->by_pattern) {
-            return picked;
-        }
+    if (column.index == GP_NO_COLUMN) {
+        return gp_is_named_again(g, column.name, &columns->round);
+    }
+    bool picked = gp_is_picked(columns, column.index);
+    if (!picked || !columns->bound->open || columns->by_pattern) {
+        return picked;
     }
     for (size_t i = 0; i < columns->count; i++) {
         if (gp_same_text(columns->items[i].name, column.name)) {
@@ -103,8 +104,8 @@ static bool was_picked(const gp_columns *columns, gp_column column)
 
 static bool pick(gp_gen *g, gp_columns *columns, gp_column column)
 {
-    if (was_picked(columns, column)) {
-        return true;
+    if (was_picked(g, columns, column) || !gp_live(g)) {
+        return gp_live(g);
     }
     if (!gp_buffer_append(&columns->room, &column, sizeof column)) {
         return gp_fail_memory(g);
@@ -273,6 +274,7 @@ bool gp_bind_columns(gp_gen *g, gp_columns *columns, const gp_schema *schema)
 {
     gp_schema_hold(&columns->bound, schema);
     columns->count = 0;
+    columns->round = 0;
     columns->has_paths = false;
     columns->room.length = 0;
     if (!gp_buffer_reserve(&columns->picked, schema->width)) {

@@ -3,13 +3,22 @@
 #include "lib/json/json.h"
 #include "lib/record/sightings.h"
 
+#include <search.h>
 #include <stdlib.h>
 
 /* What one generator keeps for a name, from one shape to the next. */
 struct gp_key {
+    gp_value name; /* the sighting's */
     gp_gen *g;
     gp_sighting *sighting;
     gp_buffer room; /* for a string with escapes */
+    uint64_t last_round;
+};
+
+/* All of one generator's. */
+struct keys {
+    void *tree;
+    uint64_t rounds;
 };
 
 static void free_key(void *resource)
@@ -19,24 +28,68 @@ static void free_key(void *resource)
     free(key);
 }
 
-/* NULL if that has failed g. */
-static struct gp_key *key_named(gp_gen *g, gp_value name)
+static void free_keys(void *keys)
+{
+    tdestroy(((struct keys *)keys)->tree, free_key);
+    free(keys);
+}
+
+/* These two return NULL after failing g. */
+static struct keys *keys_of(gp_gen *g)
 {
     for (const gp_attachment *each = g->attachments; each; each = each->next) {
-        struct gp_key *key = each->resource;
-        if (each->kind == GP_AT_END && each->release == free_key &&
-            gp_same_text(key->sighting->name, name)) {
-            return key;
+        if (each->kind == GP_AT_END && each->release == free_keys) {
+            return each->resource;
         }
     }
-    gp_sighting *sighting = gp_sighting_of(g->context->sightings, g->context->stage_name, name);
-    struct gp_key *key = sighting ? malloc(sizeof *key) : NULL;
-    if (!key) {
+    struct keys *keys = calloc(1, sizeof *keys);
+    if (!keys) {
         gp_fail_memory(g);
         return NULL;
     }
-    *key = (struct gp_key){.g = g, .sighting = sighting, .room.budget = gp_budget_of(g)};
-    return gp_defer(g, free_key, key) ? key : NULL;
+    return gp_defer(g, free_keys, keys) ? keys : NULL;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    const gp_value *left = a;
+    const gp_value *right = b;
+    return left->length != right->length ? (left->length > right->length) - (left->length < right->length)
+                                         : gp_compare_text(*left, *right);
+}
+
+static struct gp_key *key_named(gp_gen *g, gp_value name)
+{
+    struct keys *keys = keys_of(g);
+    struct gp_key *const *found = keys ? tfind(&name, &keys->tree, compare_names) : NULL;
+    if (found || !keys) {
+        return found ? *found : NULL;
+    }
+    gp_sighting *sighting = gp_sighting_of(g->context->sightings, g->context->stage_name, name);
+    struct gp_key *key = sighting ? malloc(sizeof *key) : NULL;
+    if (key) {
+        *key = (struct gp_key){.name = sighting->name, .g = g, .sighting = sighting, .room.budget = gp_budget_of(g)};
+    }
+    if (!key || !tsearch(key, &keys->tree, compare_names)) {
+        free(key);
+        gp_fail_memory(g);
+        return NULL;
+    }
+    return key;
+}
+
+bool gp_is_named_again(gp_gen *g, gp_value name, uint64_t *round)
+{
+    struct gp_key *key = key_named(g, name);
+    struct keys *keys = key && *round == 0 ? keys_of(g) : NULL;
+    if (keys) {
+        *round = ++keys->rounds;
+    }
+    bool again = key && key->last_round == *round;
+    if (key) {
+        key->last_round = *round;
+    }
+    return again;
 }
 
 size_t gp_shorter_root(gp_value name, size_t limit)

@@ -22,6 +22,9 @@ bool gp_find_path(gp_gen *g, const gp_schema *schema, gp_value name, gp_path *pa
 /* Notes whether an open shape has the name. False if that has failed g. */
 bool gp_note_key(gp_gen *g, gp_value name, bool found);
 
+/* Whether it has been given this name before in this round, which starts as 0. It may fail g. */
+bool gp_is_named_again(gp_gen *g, gp_value name, uint64_t *round);
+
 /* What lies there, else null. It lasts until the stage reads that path in another record.
  * GP_INVALID if that has failed the stage. */
 gp_value gp_read_path(const gp_path *path, const gp_record *record);
