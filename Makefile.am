@@ -46,3 +46,10 @@ libavx2_la_CFLAGS = $(AM_CFLAGS) -DGP_COMPILING_AVX2 $(avx2_flags)
 libavx512_la_SOURCES = $(kernel_sources)
 libavx512_la_CFLAGS = $(AM_CFLAGS) -DGP_COMPILING_AVX512 $(avx2_flags) -mavx512bw -mavx512vbmi2
 endif
+
+if NEON_KERNELS
+noinst_LTLIBRARIES += libneon.la
+libcore_la_LIBADD += libneon.la
+libneon_la_SOURCES = $(kernel_sources)
+libneon_la_CFLAGS = $(AM_CFLAGS) -DGP_COMPILING_NEON
+endif

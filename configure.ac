@@ -26,6 +26,8 @@ AS_CASE([$host_cpu], [x86_64], [x86_64=yes], [x86_64=no])
 AC_ARG_ENABLE([simd], [AS_HELP_STRING([--disable-simd], [build only the plain C kernels])])
 AM_CONDITIONAL([X86_KERNELS], [test "$x86_64" = yes && test "$enable_simd" != no])
 AM_COND_IF([X86_KERNELS], [AC_DEFINE([GP_X86_KERNELS], [1], [Build the x86-64 vector kernels.])])
+AM_CONDITIONAL([NEON_KERNELS], [test "$host_cpu" = aarch64 && test "$enable_simd" != no])
+AM_COND_IF([NEON_KERNELS], [AC_DEFINE([GP_NEON_KERNELS], [1], [Build the AArch64 vector kernels.])])
 
 AC_ARG_ENABLE([ucontext], [AS_HELP_STRING([--enable-ucontext], [switch stacks with ucontext])])
 AS_CASE([$host_cpu-$enable_ucontext], [*-yes], [own_switch=no], [x86_64-*|aarch64-*], [own_switch=yes])
@@ -66,6 +68,13 @@ AS_IF([test "$with_bzip2" != no],
 AS_IF([test "$have_bzip2" = yes], [AC_DEFINE([HAVE_BZIP2], [1], [Use libbz2.])],
       [test "$with_bzip2" = yes], [AC_MSG_ERROR([libbz2 was asked for but not found])])
 AM_CONDITIONAL([HAVE_BZIP2], [test "$have_bzip2" = yes])
+
+dnl The command-line cases leave out those that need another.
+CODECS=gzip
+AS_IF([test "$have_zstd" = yes], [CODECS="$CODECS zstd"])
+AS_IF([test "$have_xz" = yes], [CODECS="$CODECS xz"])
+AS_IF([test "$have_bzip2" = yes], [CODECS="$CODECS bzip2"])
+AC_SUBST([CODECS])
 
 PKG_CHECK_MODULES([DEPS], [$REQUIRES])
 AC_SUBST([REQUIRES])

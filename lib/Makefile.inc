@@ -130,6 +130,7 @@ core_sources += \
 	%D%/simd/avx512.h \
 	%D%/simd/isa.c \
 	%D%/simd/isa.h \
+	%D%/simd/neon.h \
 	%D%/simd/plain.h \
 	%D%/simd/short.h \
 	%D%/simd/simd.h \

@@ -5,19 +5,21 @@
 
 const char *gp_isa_name(gp_isa isa)
 {
-    static const char *const names[GP_ISA_COUNT] = {"plain", "sse2", "avx2", "avx512"};
+    static const char *const names[GP_ISA_COUNT] = {"plain", "sse2", "avx2", "avx512", "neon"};
     return names[isa];
 }
 
 bool gp_isa_is_usable(gp_isa isa)
 {
-#ifdef GP_X86_KERNELS
+#if defined(GP_X86_KERNELS)
     bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                 __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("pclmul");
     if (isa == GP_ISA_AVX512) {
         return avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi2");
     }
-    return isa != GP_ISA_AVX2 || avx2;
+    return isa == GP_ISA_PLAIN || isa == GP_ISA_SSE2 || (isa == GP_ISA_AVX2 && avx2);
+#elif defined(GP_NEON_KERNELS)
+    return isa == GP_ISA_PLAIN || isa == GP_ISA_NEON;
 #else
     return isa == GP_ISA_PLAIN;
 #endif

@@ -10,6 +10,7 @@ typedef enum gp_isa {
     GP_ISA_SSE2,
     GP_ISA_AVX2,
     GP_ISA_AVX512,
+    GP_ISA_NEON,
     GP_ISA_COUNT
 } gp_isa;
 
@@ -20,11 +21,17 @@ bool gp_isa_is_usable(gp_isa isa);
 gp_isa gp_choose_isa(void);
 
 /* For a function type and a kernel's name: its declarations, and an array of them by gp_isa. */
-#ifdef GP_X86_KERNELS
+#if defined(GP_X86_KERNELS)
 #define GP_DECLARE_KERNELS(type, name) type name##_plain, name##_sse2, name##_avx2, name##_avx512
 #define GP_KERNELS(name)                                                                           \
     {                                                                                              \
         name##_plain, name##_sse2, name##_avx2, name##_avx512                                      \
+    }
+#elif defined(GP_NEON_KERNELS)
+#define GP_DECLARE_KERNELS(type, name) type name##_plain, name##_neon
+#define GP_KERNELS(name)                                                                           \
+    {                                                                                              \
+        name##_plain, [GP_ISA_NEON] = name##_neon                                                  \
     }
 #else
 #define GP_DECLARE_KERNELS(type, name) type name##_plain

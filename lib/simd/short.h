@@ -6,8 +6,10 @@
 
 #include <string.h>
 
-#ifdef __SSE2__
+#if defined(GP_X86_KERNELS)
 #include <emmintrin.h>
+#elif defined(GP_NEON_KERNELS)
+#include <arm_neon.h>
 #endif
 
 typedef signed char gp_sixteen __attribute__((vector_size(16)));
@@ -42,8 +44,12 @@ GP_HOT_INLINE gp_sixteen gp_load_some(const char *text, size_t length)
 /* A bit for each byte of a comparison's result. */
 GP_HOT_INLINE unsigned gp_sixteen_mask(gp_sixteen matches)
 {
-#ifdef __SSE2__
+#if defined(GP_X86_KERNELS)
     return (unsigned)_mm_movemask_epi8((__m128i)matches);
+#elif defined(GP_NEON_KERNELS)
+    const uint8x16_t weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t bits = vandq_u8((uint8x16_t)matches, weights);
+    return vaddv_u8(vget_low_u8(bits)) | (unsigned)vaddv_u8(vget_high_u8(bits)) << 8;
 #else
     unsigned mask = 0;
     for (unsigned i = 0; i < sizeof matches; i++) {

@@ -22,6 +22,8 @@
 #include "lib/simd/avx2.h"
 #elif defined(GP_COMPILING_SSE2)
 #include "lib/simd/sse2.h"
+#elif defined(GP_COMPILING_NEON)
+#include "lib/simd/neon.h"
 #else
 #include "lib/simd/plain.h"
 #endif
