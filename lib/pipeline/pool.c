@@ -40,8 +40,13 @@ static void *work(void *context)
     while (!pool->stopping) {
         unsigned epoch = gp_event_epoch(&pool->work);
         gp_job *job = take_job(pool, true, NULL);
+        const bool feeds = job && job->kind == GP_JOB_FEEDER;
         pool->idle += !job;
+        pool->feeding += feeds;
         pthread_mutex_unlock(&pool->lock);
+        if (feeds) {
+            gp_pool_announce(pool);
+        }
         if (job) {
             run_job(pool, job);
         } else {
@@ -49,6 +54,7 @@ static void *work(void *context)
         }
         pthread_mutex_lock(&pool->lock);
         pool->idle -= !job;
+        pool->feeding -= feeds;
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -99,6 +105,36 @@ bool gp_pool_has_workers(gp_pool *pool)
     return has_workers;
 }
 
+/* Called with the lock. The link to the job, or NULL if it is not stranded. */
+static gp_job **find_stranded(gp_pool *pool, const gp_job *job)
+{
+    gp_job **link = &pool->queue;
+    while (*link && *link != job) {
+        link = &(*link)->next;
+    }
+    return *link && pool->feeding == pool->workers ? link : NULL;
+}
+
+bool gp_pool_is_stranded(gp_pool *pool, const gp_job *job)
+{
+    pthread_mutex_lock(&pool->lock);
+    bool stranded = find_stranded(pool, job) != NULL;
+    pthread_mutex_unlock(&pool->lock);
+    return stranded;
+}
+
+bool gp_pool_recall(gp_pool *pool, gp_job *job)
+{
+    pthread_mutex_lock(&pool->lock);
+    gp_job **link = find_stranded(pool, job);
+    if (link) {
+        *link = job->next;
+        atomic_store(&job->busy, false);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return link != NULL;
+}
+
 static void work_until(gp_pool *pool, bool (*condition)(void *context), void *context,
                        const gp_job *awaited)
 {
@@ -109,9 +145,6 @@ static void work_until(gp_pool *pool, bool (*condition)(void *context), void *co
         }
         pthread_mutex_lock(&pool->lock);
         gp_job *job = take_job(pool, false, awaited);
-        if (!job && pool->workers == 0) {
-            job = take_job(pool, true, NULL);
-        }
         pthread_mutex_unlock(&pool->lock);
         if (job) {
             run_job(pool, job);

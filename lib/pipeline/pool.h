@@ -28,6 +28,7 @@ typedef struct gp_pool {
     gp_job *queue;
     size_t workers;
     size_t idle;
+    size_t feeding;
     bool stopping;
     gp_event work;
     gp_event progress;
@@ -42,7 +43,8 @@ void gp_pool_destroy(gp_pool *pool);
 /* The job is borrowed until it is no longer busy. */
 void gp_pool_submit(gp_pool *pool, gp_job *job);
 
-/* Works, or sleeps, until the condition holds. It is tested whenever a job is submitted or ends. */
+/* Works, or sleeps, until the condition holds. It is tested whenever a job is submitted or ends,
+ * and when a feeder starts. */
 void gp_pool_wait_until(gp_pool *pool, bool (*condition)(void *context), void *context);
 void gp_pool_wait(gp_pool *pool, gp_job *job);
 
@@ -50,6 +52,12 @@ static inline bool gp_job_is_busy(gp_job *job)
 {
     return atomic_load(&job->busy);
 }
+
+/* Whether the job may never start: it is queued, and any workers are all at feeders. */
+bool gp_pool_is_stranded(gp_pool *pool, const gp_job *job);
+
+/* Takes a job back undone, and returns true, if it is stranded. */
+bool gp_pool_recall(gp_pool *pool, gp_job *job);
 
 /* False if none has started, or none could. */
 bool gp_pool_has_workers(gp_pool *pool);

@@ -165,7 +165,7 @@ static void feed(void *context)
     struct section *f = context;
     while (can_fill(f)) {
         fill_lane(f);
-        if (gp_blocks_fill_is_quick(f->blocks) || !gp_pool_has_workers(f->pool)) {
+        if (gp_blocks_fill_is_quick(f->blocks)) {
             break;
         }
     }
@@ -192,7 +192,7 @@ static bool has_news(void *context)
     struct section *f = context;
     bool feeder_idle = !gp_job_is_busy(&f->feeder);
     if (f->filled == f->consumed) {
-        return feeder_idle;
+        return feeder_idle || gp_pool_is_stranded(f->pool, &f->feeder);
     }
     return !gp_job_is_busy(&lane_for(f, f->consumed)->job);
 }
@@ -202,6 +202,10 @@ static gp_lane *await_lane(gp_gen *g, struct section *f)
 {
     while (top_up(g, f)) {
         gp_pool_wait_until(f->pool, has_news, f);
+        /* The workers may all be blocked on other inputs, or none may have been able to start. */
+        if (f->filled == f->consumed && gp_pool_recall(f->pool, &f->feeder) && can_fill(f)) {
+            fill_lane(f);
+        }
         bool feeder_idle = !gp_job_is_busy(&f->feeder);
         if (f->filled > f->consumed) {
             gp_lane *lane = lane_for(f, f->consumed);
