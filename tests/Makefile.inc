@@ -21,6 +21,7 @@ unit_suites = \
 	%D%/unit/round_trip.c \
 	%D%/unit/scanner.c \
 	%D%/unit/stage_functions.c \
+	%D%/unit/threads.c \
 	%D%/unit/tools.c \
 	%D%/unit/utf8.c
 
@@ -39,9 +40,9 @@ check_PROGRAMS += %D%/run-units
 %C%_run_units_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS) -Wno-conversion -Wno-pedantic
 %C%_run_units_LDADD = libcore.la $(CHECK_LIBS)
 
-# CK_RUN_SUITE=NAME runs one suite.
+# CK_RUN_SUITE=NAME runs one suite. EMULATOR runs programs that are built for another machine.
 check-units: %D%/run-units$(EXEEXT)
-	%D%/run-units$(EXEEXT)
+	$(EMULATOR) %D%/run-units$(EXEEXT)
 
 # A program of its own, since it replaces the allocator. SWEEP_ALL=1 leaves no call out.
 check_PROGRAMS += %D%/run-faults
@@ -67,7 +68,7 @@ check_PROGRAMS += %D%/run-faults
 %C%_run_faults_LDADD = $(%C%_run_units_LDADD)
 
 check-faults: %D%/run-faults$(EXEEXT)
-	%D%/run-faults$(EXEEXT)
+	$(EMULATOR) %D%/run-faults$(EXEEXT)
 else
 check-units check-faults:
 	@echo "The unit tests need the Check library: install it and run configure again." >&2
@@ -75,18 +76,19 @@ check-units check-faults:
 endif
 
 check-cases: genpipe$(EXEEXT)
-	$(srcdir)/%D%/run-cases genpipe$(EXEEXT) $(srcdir)/%D%/cases/*.txt
+	CODECS="$(CODECS)" $(srcdir)/%D%/run-cases genpipe$(EXEEXT) $(srcdir)/%D%/cases/*.txt
 
 # The manual's console blocks run among the sample data.
 check-docs: genpipe$(EXEEXT)
 	CASE_FILES=$(srcdir)/examples/data $(srcdir)/%D%/run-cases genpipe$(EXEEXT) \
 		$(srcdir)/README.md $(srcdir)/docs/*.md
 
-# A sanitizer maps terabytes and has a heap of its own, so there the cases run without bounds.
+# A sanitizer or an emulator maps much memory of its own, so there the cases run without bounds.
 check-limits: genpipe$(EXEEXT) bench/peak$(EXEEXT)
 	@case "$(CC) $(CFLAGS)" in *-fsanitize=*) export UNMEASURED=1 ;; esac; \
+	test -z "$(EMULATOR)" || export UNMEASURED=1; \
 	test -z "$$UNMEASURED" || echo "SKIPPED in this build: ulimit -v and the checks of peak memory"; \
-	PATH="$(abs_srcdir)/%D%/limits:$(abs_builddir)/bench:$$PATH" \
+	PATH="$(abs_srcdir)/%D%/limits:$(abs_builddir)/bench:$$PATH" CODECS="$(CODECS)" \
 		$(srcdir)/%D%/run-cases genpipe$(EXEEXT) $(srcdir)/%D%/limits/*.txt
 
 check-some-numbers: genpipe$(EXEEXT)
@@ -107,6 +109,16 @@ coverage:
 
 .PHONY: coverage
 EXTRA_DIST += build-aux/coverage.sh
+
+# The whole suite again, for AArch64 and without what is optional. It installs a cross compiler.
+check-portable:
+	$(srcdir)/build-aux/check-portable.sh
+
+check-threads:
+	$(srcdir)/%D%/threads/run
+
+.PHONY: check-portable check-threads
+EXTRA_DIST += build-aux/check-portable.sh %D%/missing-codecs.txt %D%/threads
 
 check-local: check-units check-faults check-cases check-docs check-limits check-some-numbers
 .PHONY: check-units check-faults check-cases check-docs

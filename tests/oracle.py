@@ -7,6 +7,7 @@ come from decimal, float, repr and statistics.
 import decimal
 import math
 import operator
+import os
 import random
 import statistics
 import struct
@@ -178,7 +179,8 @@ def rounded(text: str, places: int, rounding: str) -> str:
 
 def run(header: str, rows: Iterable[Row], *stages: str) -> list[list[str]]:
     text = "\n".join([header, *(",".join(row) for row in rows), ""])
-    command = [sys.argv[1], "parse", "csv", "!", *stages]
+    emulator = os.environ.get("EMULATOR", "").split()
+    command = [*emulator, sys.argv[1], "parse", "csv", "!", *stages]
     result = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)
     return [line.split(",") for line in result.stdout.splitlines()[1:]]
 

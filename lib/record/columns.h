@@ -34,7 +34,7 @@ typedef struct gp_columns {
     bool has_paths;
     gp_words words;
     const gp_schema *bound; /* the shape that they were found in */
-    uint64_t round; /* of gp_is_named_again */
+    uint64_t round;         /* of gp_is_named_again */
     gp_buffer room;
     gp_buffer picked; /* a flag for each column of that shape */
 } gp_columns;

@@ -54,8 +54,9 @@ static int compare_names(const void *a, const void *b)
 {
     const gp_value *left = a;
     const gp_value *right = b;
-    return left->length != right->length ? (left->length > right->length) - (left->length < right->length)
-                                         : gp_compare_text(*left, *right);
+    return left->length != right->length
+               ? (left->length > right->length) - (left->length < right->length)
+               : gp_compare_text(*left, *right);
 }
 
 static struct gp_key *key_named(gp_gen *g, gp_value name)
@@ -68,7 +69,8 @@ static struct gp_key *key_named(gp_gen *g, gp_value name)
     gp_sighting *sighting = gp_sighting_of(g->context->sightings, g->context->stage_name, name);
     struct gp_key *key = sighting ? malloc(sizeof *key) : NULL;
     if (key) {
-        *key = (struct gp_key){.name = sighting->name, .g = g, .sighting = sighting, .room.budget = gp_budget_of(g)};
+        *key = (struct gp_key){
+            .name = sighting->name, .g = g, .sighting = sighting, .room.budget = gp_budget_of(g)};
     }
     if (!key || !tsearch(key, &keys->tree, compare_names)) {
         free(key);
