@@ -2,18 +2,26 @@
 
 #include "lib/base/base.h"
 
-#include <sched.h>
+#include <time.h>
 
-/* Most waits last for part of one block, which is less than sleeping and waking would cost. */
-#define YIELDS_BEFORE_SLEEP 20
+/* Many waits are shorter than sleeping and waking would be. They spin, and do not yield: on a busy
+ * machine each sched_yield gives a whole time slice away. */
+#define NANOSECONDS_BEFORE_SLEEP 15000
+
+static int64_t nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
 
 void gp_event_wait(gp_event *event, unsigned epoch)
 {
-    for (int i = 0; i < YIELDS_BEFORE_SLEEP; i++) {
+    const int64_t deadline = nanoseconds() + NANOSECONDS_BEFORE_SLEEP;
+    while (nanoseconds() < deadline) {
         if (gp_event_epoch(event) != epoch) {
             return;
         }
-        sched_yield();
     }
     pthread_mutex_lock(&event->lock);
     atomic_fetch_add(&event->sleepers, 1);
