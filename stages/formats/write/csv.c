@@ -3,8 +3,6 @@
 #include "lib/value/number.h"
 #include "stages/formats/write/writer.h"
 
-#define BOM "\xEF\xBB\xBF"
-
 GP_HOT_INLINE bool holds_special(gp_sixteen bytes, char delimiter)
 {
     return gp_sixteen_mask((bytes == (signed char)delimiter) | (bytes == '"') | (bytes == '\n') |
@@ -226,8 +224,7 @@ static bool might_be_misread(const gp_schema *schema, char delimiter)
         before = number;
     }
     bool misread = 2 * empty > schema->width || (padded > 0 && padded + 1 == schema->width) ||
-                   (2 * numbers > schema->width && !ascending) ||
-                   strncmp(schema->names[0].text, BOM, strlen(BOM)) == 0;
+                   (2 * numbers > schema->width && !ascending) || gp_starts_with_bom(schema);
     for (const char *rival = ",;\t|"; *rival != '\0'; rival++) {
         misread |= *rival != delimiter && holds_rival(schema, *rival);
     }
@@ -261,7 +258,7 @@ static bool encode_header(gp_gen *g, gp_writing *writing, gp_buffer *out)
     if (writing->schema->width == 0) {
         return true;
     }
-    bool appended = !for_excel || gp_buffer_printf(out, BOM);
+    bool appended = !for_excel || gp_buffer_printf(out, GP_BOM);
     if (appended && !writing->no_header) {
         appended = append_names(writing, out) && gp_buffer_printf(out, for_excel ? "\r\n" : "\n");
     }

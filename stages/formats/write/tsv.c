@@ -83,7 +83,7 @@ static bool append_header(gp_gen *g, gp_writing *writing, gp_buffer *out)
     }
     for (size_t i = 0; i < writing->schema->width; i++) {
         gp_value name = writing->schema->names[i];
-        if (i == refused ||
+        if (i == refused || (i == 0 && gp_starts_with_bom(writing->schema)) ||
             (name.length >= 2 && name.text[0] == '"' && name.text[name.length - 1] == '"')) {
             return gp_fail(
                 g, GP_EDATA,

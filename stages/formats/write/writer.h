@@ -85,4 +85,12 @@ gp_gen *gp_document(gp_gen *g, gp_writing *writing);
 gp_gen *gp_flat_batches(gp_gen *g, const gp_writing *writing);
 gp_gen *gp_tabulated(gp_gen *g, gp_writing *writing);
 
+#define GP_BOM "\xEF\xBB\xBF"
+
+/* At the start of a file, a reader would drop that part of the first name. */
+static inline bool gp_starts_with_bom(const gp_schema *schema)
+{
+    return strncmp(schema->names[0].text, GP_BOM, strlen(GP_BOM)) == 0;
+}
+
 #endif
