@@ -42,7 +42,7 @@ fuzz_tables = $(fuzz_ways) %D%/tables.c %D%/tables.h
 %C%_tsv_LDADD = libcore.la
 %C%_tsv_LDFLAGS = -fsanitize=fuzzer
 
-# FUZZ_TREE=. serves a tree that was itself configured with such flags.
+# Tracing for the fuzzer makes code about four times slower, so no other tests share this tree.
 fuzz-programs:
 	$(MKDIR_P) $(FUZZ_TREE)
 	cd $(FUZZ_TREE) && { test -f Makefile || \
