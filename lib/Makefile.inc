@@ -56,14 +56,20 @@ core_sources += \
 	%D%/io/blocks.h \
 	%D%/io/conform.c \
 	%D%/io/conform.h \
+	%D%/io/cut.c \
+	%D%/io/cut.h \
 	%D%/io/file.c \
 	%D%/io/folders.c \
 	%D%/io/folders.h \
 	%D%/io/output.c \
 	%D%/io/output.h \
 	%D%/io/seam.c \
+	%D%/io/share.c \
+	%D%/io/share.h \
 	%D%/io/source.h \
 	%D%/io/stream.c \
+	%D%/io/units.c \
+	%D%/io/units.h \
 	%D%/io/stream.h
 
 core_sources += \

@@ -6,6 +6,7 @@ core_sources += \
 core_sources += \
 	%D%/codecs/bgzf.h \
 	%D%/codecs/bgzf_read.c \
+	%D%/codecs/bgzf_units.c \
 	%D%/codecs/bgzf_write.c \
 	%D%/codecs/codec.h \
 	%D%/codecs/codecs.c \
@@ -82,10 +83,13 @@ core_sources += \
 	%D%/groups/fold.c \
 	%D%/groups/freq.c \
 	%D%/groups/group.c \
+	%D%/groups/grouping.c \
 	%D%/groups/groups.h \
 	%D%/groups/measures.c \
 	%D%/groups/measures.h \
 	%D%/groups/merge.c \
+	%D%/groups/partial.c \
+	%D%/groups/partial.h \
 	%D%/groups/pivot.c \
 	%D%/groups/profile.c \
 	%D%/groups/profile.h \

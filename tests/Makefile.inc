@@ -18,6 +18,7 @@ unit_suites = \
 	%D%/unit/json.c \
 	%D%/unit/numbers.c \
 	%D%/unit/packed.c \
+	%D%/unit/parts.c \
 	%D%/unit/round_trip.c \
 	%D%/unit/scanner.c \
 	%D%/unit/stage_functions.c \

@@ -15,8 +15,9 @@ struct gp_error {
     const char *detail;
     const char *file;
     uint64_t line;
-    gp_level level;        /* no name unless this node adds one */
-    const gp_error *cause; /* borrowed from a later node unless owns_cause */
+    const char *after_line; /* the rest of the message */
+    gp_level level;         /* no name unless this node adds one */
+    const gp_error *cause;  /* borrowed from a later node unless owns_cause */
     bool owns_cause;
     const gp_error *inner;  /* owned */
     struct gp_error *dying; /* links nodes while they are freed */
@@ -70,6 +71,7 @@ static const gp_error *assemble(int code, gp_place place, const gp_buffer *detai
     error->detail = error->text + detail_at;
     error->file = place.file ? error->text + file_at : NULL;
     error->line = place.line;
+    error->after_line = error->detail - (place.stage ? strlen(place.stage) + strlen(": ") : 0);
     return error;
 }
 
@@ -100,6 +102,16 @@ const gp_error *gp_error_system(int code, const char *file, const char *action)
     return gp_error_new(code, (gp_place){.file = file}, "cannot %s: %s", action, strerror(code));
 }
 
+const gp_error *gp_error_at_byte(const gp_error *error, const uint64_t *offset)
+{
+    gp_place place = {.file = error->file};
+    const gp_error *placed = offset ? gp_error_new(error->code, place, "byte %" PRIu64 ": %s",
+                                                   *offset, error->after_line)
+                                    : gp_error_new(error->code, place, "%s", error->after_line);
+    gp_error_unref(error);
+    return placed;
+}
+
 static gp_error *wrap(const gp_error *inner)
 {
     gp_error *error = calloc(1, sizeof *error);
@@ -110,6 +122,7 @@ static gp_error *wrap(const gp_error *inner)
         error->detail = inner->detail;
         error->file = inner->file;
         error->line = inner->line;
+        error->after_line = inner->after_line;
         error->cause = inner->cause;
         error->inner = inner;
     }

@@ -30,6 +30,9 @@ const char *gp_error_detail(const gp_error *error);
 const gp_error *gp_error_passing(const gp_error *error, gp_level level);
 const gp_error *gp_error_caused_by(const gp_error *error, const gp_error *cause);
 
+/* Takes over an error that has a line, and returns it with that offset instead, or with neither. */
+const gp_error *gp_error_at_byte(const gp_error *error, const uint64_t *offset);
+
 const gp_error *gp_error_ref(const gp_error *error);
 void gp_error_unref(const gp_error *error);
 

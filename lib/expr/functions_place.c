@@ -1,5 +1,6 @@
 /* Where the record is. */
 #include "lib/expr/function.h"
+#include "lib/pipeline/run.h"
 
 static gp_value row(const gp_call *call)
 {
@@ -16,6 +17,12 @@ static bool count_rows(gp_program *program, gp_node *node)
 static gp_value line(const gp_call *call)
 {
     const gp_record *record = call->program->record;
+    gp_gen *g = call->program->g;
+    if (record && g->context &&
+        gp_cut_file_named(&gp_run_of(g)->cut_files, gp_record_file(record))) {
+        gp_fail(g, GP_EUSAGE, "line() is not known in a file that --part has cut");
+        return gp_invalid();
+    }
     return record && gp_record_line(record) > 0 ? gp_int((int64_t)gp_record_line(record))
                                                 : gp_null();
 }

@@ -38,6 +38,7 @@ static bool open_stream(gp_gen *g, gp_stream *stream, const char *path)
         off_t start = path ? 0 : lseek(stream->descriptor, 0, SEEK_CUR);
         stream->offset = start > 0 ? (uint64_t)start : 0;
         stream->size = (uint64_t)status.st_size;
+        stream->stop = stream->size;
     }
 #ifdef F_SETPIPE_SZ
     if (S_ISFIFO(status.st_mode)) {
@@ -142,7 +143,7 @@ gp_stream *gp_file_stream(gp_gen *g, const char *path, int descriptor, const cha
 bool gp_stream_can_claim(const gp_stream *stream, size_t count)
 {
     return stream->regular && !stream->wrapped && !stream->transcoded &&
-           stream->unread.length == 0 && stream->offset + count <= stream->size;
+           stream->unread.length == 0 && stream->offset + count <= stream->stop;
 }
 
 uint64_t gp_stream_claim(gp_stream *stream, size_t count)

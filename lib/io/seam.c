@@ -61,6 +61,7 @@ static void forget(gp_text_window *window)
     window->consumed = 0;
     window->lines = 0;
     window->has_records = false;
+    window->lines_after_records = 0;
     window->lines_to_open = 0;
     gp_buffer_clear(&window->blanks_after);
     gp_buffer_clear(&window->blanks_before);
@@ -77,13 +78,13 @@ void gp_block_shrink(gp_block *block)
     gp_buffer_clear(&block->seam_bytes);
 }
 
-static bool scan(const gp_block *block, gp_text_window *window, gp_value text, bool complete)
+bool gp_scan_window(const gp_source *source, gp_text_window *window, gp_value text, bool complete)
 {
     forget(window);
     window->text = text.text;
     window->length = text.length;
     window->complete = complete;
-    return block->source->syntax->scan(block->source, window);
+    return source->syntax->scan(source, window);
 }
 
 /* Somebody may be waiting for a row that ends with CR, so it is not held back for an LF. */
@@ -110,7 +111,7 @@ static size_t speculate(gp_block *block)
     }
     block->guessed_state = body->state;
     gp_value rest = gp_bytes(block->bytes.data + start, block->bytes.length - start);
-    return scan(block, body, rest, false) ? start : GP_NOT_FOUND;
+    return gp_scan_window(block->source, body, rest, false) ? start : GP_NOT_FOUND;
 }
 
 static bool place(gp_blocks *blocks, gp_text_window *window)
@@ -160,7 +161,8 @@ static bool scan_seam(gp_blocks *blocks, gp_block *block, size_t from, size_t to
         return false;
     }
     block->seam.state = blocks->state;
-    return scan(block, &block->seam, gp_bytes(carry->data, carry->length), complete);
+    return gp_scan_window(block->source, &block->seam, gp_bytes(carry->data, carry->length),
+                          complete);
 }
 
 static bool has_line_end(const gp_buffer *bytes)

@@ -19,6 +19,7 @@ typedef struct gp_source {
     uint64_t first_line;     /* of what follows the header */
     unsigned first_state;    /* of the first window */
     size_t max_record;
+    char quote; /* that can hide a line end, or 0 */
 
     /* Optional. Takes over the records of a window, changes some, and returns what they do. */
     gp_gen *(*retouch)(gp_gen *records, const void *context);
@@ -56,10 +57,11 @@ typedef struct gp_text_window {
     unsigned state;
 
     /* Set by the scan. */
-    size_t consumed;        /* the length of the whole records */
-    uint64_t lines;         /* how many line ends those hold */
-    bool has_records;       /* other than trailing blanks */
-    uint64_t lines_to_open; /* from `consumed` to the start of whatever is left open */
+    size_t consumed;            /* the length of the whole records */
+    uint64_t lines;             /* how many line ends those hold */
+    bool has_records;           /* other than trailing blanks */
+    size_t lines_after_records; /* the whole ones at its end that hold only trailing blanks */
+    uint64_t lines_to_open;     /* from `consumed` to the start of whatever is left open */
 
     /* The runs of empty rows at its end, which are records only if a real one follows. The scan
      * lists them backwards, and counts their lines back from the window's end. */
@@ -90,6 +92,9 @@ struct gp_syntax {
     /* Yields the records of a scanned window, and returns how many it met, good or bad. */
     gp_gen *(*records)(const gp_source *source, gp_text_window *window);
 
+    /* Records end at line ends, and only a quote carries anything over one. */
+    bool can_be_cut;
+
     /* Why a record would still be unfinished at the end of its file. */
     const char *unfinished;
 
@@ -98,6 +103,9 @@ struct gp_syntax {
 
 void gp_window_init(gp_text_window *window, gp_budget *budget);
 void gp_window_free(gp_text_window *window);
+
+/* Scans the text in place of what the window had, from its `state`. False if memory ran out. */
+bool gp_scan_window(const gp_source *source, gp_text_window *window, gp_value text, bool complete);
 
 /* The error for a record past the limit. */
 const gp_error *gp_record_too_long(const gp_source *source, uint64_t line, bool unfinished);

@@ -66,6 +66,7 @@ const gp_error *gp_stream_peek(gp_stream *stream, size_t wanted)
     bool held = gather_unread(stream);
     while (held && peeked->length < wanted && gp_next(stream->chunks) == GP_ITEM) {
         gp_value chunk = gp_current(stream->chunks);
+        stream->peeked_in_all += chunk.length;
         held = gp_buffer_append(peeked, chunk.text, chunk.length);
         stream->unread = gp_bytes(peeked->data, peeked->length);
     }

@@ -27,6 +27,14 @@ typedef struct gp_stream {
     bool owns_descriptor;
     uint64_t offset; /* of a regular file: where its next chunk starts */
     uint64_t size;
+    uint64_t stop; /* its size, unless the stream has been narrowed */
+
+    /* For a reader that takes only a share. */
+    uint64_t shared_size; /* of the file when it was shared out; 0 if the reader has all of it */
+    uint64_t share_start; /* of the stored bytes */
+    uint64_t share_end;
+    const struct gp_storage *storage; /* NULL unless its text can be read from any place */
+    uint64_t peeked_in_all;
 
     bool wrapped;     /* the chunks are no longer the file's own bytes */
     bool transcoded;  /* nor those of its codec, so none may be claimed and no room is lent */

@@ -97,6 +97,9 @@ GP_GENERATOR(pipeline, struct pipeline, g, f)
     GP_REQUIRE(g, f->run->committer != g || commit(g, f->run));
     GP_FINALLY(g);
     gp_plan_close(&f->plan);
+    if (g->error && f->run->cut_files.first) {
+        gp_raise(g, gp_locate_error(&f->run->cut_files, gp_take_error(g)));
+    }
     if (f->run->committer == g) {
         end_run(f->run);
     }

@@ -5,10 +5,13 @@
 #include "lib/pipeline/reject_file.h"
 #include "lib/pipeline/section.h"
 
-/* The line for the file of rejects follows it, if there is such a file. */
+#include <inttypes.h>
+
+/* If there is a file of rejects, the end of its line there follows it. */
 struct notice {
     uint32_t zero;
     size_t length;
+    gp_place place;
 };
 
 void gp_stop_early(gp_gen *g, uint64_t passed)
@@ -32,18 +35,6 @@ void gp_count_extra_records(const gp_plan *plan)
             plan->run->extra_records += each->extra_records;
         }
     }
-}
-
-const char *gp_report_notice(gp_gen *g, const char *entry)
-{
-    gp_run_state *run = gp_run_of(g);
-    struct notice notice;
-    memcpy(&notice, entry, sizeof notice);
-    run->skipped++;
-    run->skipped_of_input++;
-    gp_value line = gp_bytes(entry + sizeof notice, notice.length);
-    const gp_error *error = run->rejects ? gp_write_reject(run->rejects, line) : NULL;
-    return !error || gp_raise(g, error) ? line.text + line.length : NULL;
 }
 
 static bool append_base64(gp_buffer *out, gp_value bytes)
@@ -86,32 +77,64 @@ static bool append_record(gp_buffer *out, const gp_record *record)
 }
 
 /* A path need not be UTF-8, and JSON must be. */
-static bool append_place(gp_buffer *out, gp_place place)
+static bool append_file(gp_buffer *out, const char *path)
 {
     gp_buffer visible = {0};
-    gp_value file = place.file ? gp_string(place.file) : gp_null();
+    gp_value file = path ? gp_string(path) : gp_null();
     bool appended = true;
-    if (place.file && !gp_is_cell(file)) {
+    if (path && !gp_is_cell(file)) {
         appended = gp_append_visible(&visible, file.text, file.length);
         file = gp_span(GP_STRING, visible.data, visible.length);
     }
-    appended = appended && gp_buffer_printf(out, "{\"file\":") && gp_append_json(out, file) &&
-               gp_buffer_printf(out, ",\"line\":") &&
-               gp_append_json(out, place.line > 0 ? gp_int((int64_t)place.line) : gp_null()) &&
-               gp_buffer_printf(out, ",\"stage\":") && gp_append_json(out, gp_string(place.stage));
+    appended = appended && gp_buffer_printf(out, "{\"file\":") && gp_append_json(out, file);
     gp_buffer_free(&visible);
     return appended;
+}
+
+static bool append_place(gp_buffer *out, gp_run_state *run, gp_place place)
+{
+    gp_cut_file *cut = place.line > 0 ? gp_cut_file_named(&run->cut_files, place.file) : NULL;
+    gp_value line = place.line > 0 && !cut ? gp_int((int64_t)place.line) : gp_null();
+    uint64_t offset;
+    bool has_offset = cut && gp_locate_line(cut, place.line, true, &offset);
+    return append_file(out, place.file) && gp_buffer_printf(out, ",\"line\":") &&
+           gp_append_json(out, line) &&
+           (!has_offset || gp_buffer_printf(out, ",\"byte\":%" PRIu64, offset)) &&
+           gp_buffer_printf(out, ",\"stage\":") && gp_append_json(out, gp_string(place.stage));
+}
+
+static const gp_error *write_reject(gp_run_state *run, gp_place place, gp_value rest)
+{
+    gp_buffer line = {0};
+    const gp_error *error =
+        append_place(&line, run, place) && gp_buffer_append(&line, rest.text, rest.length)
+            ? gp_write_reject(run->rejects, gp_bytes(line.data, line.length))
+            : gp_error_no_memory();
+    gp_buffer_free(&line);
+    return error;
+}
+
+const char *gp_report_notice(gp_gen *g, const char *entry)
+{
+    gp_run_state *run = gp_run_of(g);
+    struct notice notice;
+    memcpy(&notice, entry, sizeof notice);
+    run->skipped++;
+    run->skipped_of_input++;
+    gp_value rest = gp_bytes(entry + sizeof notice, notice.length);
+    const gp_error *error = run->rejects ? write_reject(run, notice.place, rest) : NULL;
+    return !error || gp_raise(g, error) ? rest.text + rest.length : NULL;
 }
 
 /* The error is NULL if there is no file of rejects. */
 static bool append_notice(gp_buffer *out, gp_place place, const gp_record *record,
                           const gp_error *error)
 {
-    struct notice notice = {0};
+    struct notice notice = {.place = place};
     const size_t start = out->length;
     bool appended = error != gp_error_no_memory() && gp_buffer_append(out, &notice, sizeof notice);
     if (appended && error) {
-        appended = append_place(out, place) && gp_buffer_printf(out, ",\"error\":") &&
+        appended = gp_buffer_printf(out, ",\"error\":") &&
                    gp_append_json_string(out, gp_string(gp_error_detail(error))) &&
                    append_record(out, record) && gp_buffer_printf(out, "}\n");
     }

@@ -95,6 +95,7 @@ void gp_run_unref(gp_run_state *run)
     gp_buffer_free(&run->own_stages);
     gp_buffer_free(&run->to_drain);
     gp_sightings_free(&run->sightings);
+    gp_cut_files_free(&run->cut_files);
     gp_arena_free(&run->arena);
     tdestroy(run->kept_names, free);
     free(run);

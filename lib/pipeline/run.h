@@ -7,6 +7,7 @@
 #include "lib/genpipe/stage.h"
 #include "lib/io/folders.h"
 #include "lib/io/output.h"
+#include "lib/io/share.h"
 #include "lib/pipeline/pool.h"
 #include "lib/record/sightings.h"
 
@@ -48,6 +49,7 @@ typedef struct gp_run_state {
     gp_file_identity appended; /* the regular file, if any, that is written as the input is read */
 
     gp_sightings sightings;
+    gp_cut_files cut_files;
     void *kept_names;   /* a tree, for tsearch */
     gp_output *outputs; /* those with no target come first */
     void *targets;      /* the others, as a tree */

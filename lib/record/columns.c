@@ -234,6 +234,20 @@ static bool pick_glob(gp_gen *g, gp_columns *columns, gp_value glob)
     return matched || gp_fail(g, GP_EUSAGE, "no column matches \"%s\"", gp_excerpt_of(glob).text);
 }
 
+bool gp_has_pattern(gp_words words)
+{
+    bool found = false;
+    for (size_t i = 0; i < words.count; i++) {
+        size_t from;
+        size_t to;
+        for (gp_value list = gp_string(words.items[i]), piece; gp_next_piece(&list, &piece);) {
+            found |= is_positions(gp_trimmed(piece), &from, &to);
+        }
+        found |= strpbrk(words.items[i], "*?") || strstr(words.items[i], "..");
+    }
+    return found;
+}
+
 static bool pick_piece(gp_gen *g, gp_columns *columns, gp_value piece)
 {
     if (gp_schema_find_loose(columns->bound, piece) == GP_NO_COLUMN) {

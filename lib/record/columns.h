@@ -44,6 +44,9 @@ bool gp_keep_columns(gp_gen *g, gp_columns *columns, gp_words words);
 
 bool gp_bind_columns(gp_gen *g, gp_columns *columns, const gp_schema *schema);
 
+/* Whether any of the words could be a position, a range or a glob. */
+bool gp_has_pattern(gp_words words);
+
 /* Binds them again if the record has another shape, as one of an open stream may. */
 static inline bool gp_fit_columns(gp_gen *g, gp_columns *columns, const gp_record *record)
 {

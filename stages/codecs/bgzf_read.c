@@ -28,45 +28,20 @@ struct reader {
     const char *problem; /* if it is damage */
 };
 
-static size_t little_endian(const char *at, size_t width)
-{
-    size_t number = 0;
-    for (size_t i = 0; i < width; i++) {
-        number |= (size_t)(uint8_t)at[i] << (8 * i);
-    }
-    return number;
-}
-
-static bool is_block(const char *header)
-{
-    return memcmp(header, GP_BGZF_MAGIC, sizeof GP_BGZF_MAGIC - 1) == 0 &&
-           memcmp(header + GP_BGZF_FIELD_AT, GP_BGZF_FIELD, sizeof GP_BGZF_FIELD - 1) == 0;
-}
-
-static size_t block_size(const char *header)
-{
-    return little_endian(header + GP_BGZF_SIZE_AT, 2) + 1;
-}
-
-static size_t text_size(const char *block)
-{
-    return little_endian(block + block_size(block) - 4, 4);
-}
-
 /* ---- On any thread ---- */
 
-/* Keeps the block's text only if all is well with it. */
-static bool inflate_block(gp_slot *slot, const char *block)
+bool gp_inflate_bgzf_block(gp_slot *slot, const char *block)
 {
     gp_decoding call = {
         .in = block,
-        .in_length = block_size(block),
+        .in_length = gp_bgzf_block_size(block),
         .out = gp_buffer_end(&slot->out),
-        .out_length = text_size(block) + 1, /* so that lack of room never keeps it from its end */
+        .out_length =
+            gp_bgzf_text_size(block) + 1, /* so that lack of room never keeps it from its end */
     };
     gp_decoded outcome = gp_inflater->decode(slot->state, &call);
     if (outcome == GP_MEMBER_END && call.in_length == 0) {
-        slot->out.length += text_size(block);
+        slot->out.length += gp_bgzf_text_size(block);
         slot->members++;
         return true;
     }
@@ -80,8 +55,8 @@ static void inflate_slot(void *context)
     gp_slot *slot = context;
     const char *block = slot->in.data;
     slot->members = 0;
-    while (block < gp_buffer_end(&slot->in) && inflate_block(slot, block)) {
-        block += block_size(block);
+    while (block < gp_buffer_end(&slot->in) && gp_inflate_bgzf_block(slot, block)) {
+        block += gp_bgzf_block_size(block);
     }
 }
 
@@ -127,7 +102,8 @@ static gp_decoded queue_block(struct reader *reader, gp_value block)
         memcmp(block.text, GP_BGZF_END_MARKER, block.length) == 0) {
         return GP_MEMBER_END;
     }
-    if (block.length < GP_BGZF_END_MARKER_SIZE || text_size(block.text) > GP_BGZF_MOST_SIZE) {
+    if (block.length < GP_BGZF_END_MARKER_SIZE ||
+        gp_bgzf_text_size(block.text) > GP_BGZF_MOST_SIZE) {
         return damaged(reader, "a BGZF block states an impossible size");
     }
     gp_slot *slot = gp_ring_newest(&reader->ring);
@@ -136,7 +112,7 @@ static gp_decoded queue_block(struct reader *reader, gp_value block)
         !gp_buffer_append(&slot->in, block.text, block.length)) {
         return GP_DECODER_OUT_OF_MEMORY;
     }
-    reader->slot_text += text_size(block.text);
+    reader->slot_text += gp_bgzf_text_size(block.text);
     if (gp_max(reader->slot_text, slot->in.length) >= SLOT_SIZE) {
         submit(reader);
     }
@@ -149,9 +125,9 @@ static void gather_blocks(struct reader *reader, gp_decoding *call)
     gp_buffer *member = &reader->member;
     while (reader->ending == GP_MID_SERIES && !gp_ring_is_full(&reader->ring) &&
            gather(reader, call, GP_BGZF_HEADER_SIZE)) {
-        if (!is_block(member->data)) {
+        if (!gp_is_bgzf_block(member->data)) {
             reader->ending = damaged(reader, "its BGZF blocks stop with no end marker");
-        } else if (gather(reader, call, block_size(member->data))) {
+        } else if (gather(reader, call, gp_bgzf_block_size(member->data))) {
             reader->ending = queue_block(reader, gp_bytes(member->data, member->length));
             member->length = 0;
         } else {
@@ -233,7 +209,7 @@ static gp_decoded decode(void *state, gp_decoding *call)
         if (!gather(reader, call, GP_BGZF_HEADER_SIZE)) {
             return GP_MID_MEMBER;
         }
-        reader->in_series = is_block(reader->member.data);
+        reader->in_series = gp_is_bgzf_block(reader->member.data);
         reader->streaming = !reader->in_series;
     }
     return reader->streaming ? decode_member(reader, call) : decode_series(reader, call);

@@ -61,6 +61,8 @@ extern const gp_decoder gp_zstd_decoder;
 extern const gp_decoder gp_xz_decoder;
 extern const gp_decoder gp_bzip2_decoder;
 
+extern const struct gp_storage gp_bgzf_storage;
+
 /* The fastest decoder of single gzip members in this build. */
 extern const gp_decoder *const gp_inflater;
 
@@ -107,6 +109,7 @@ typedef struct gp_codec {
     size_t padding; /* zeros may follow a member in multiples of this; 0 if they may not */
     const gp_decoder *decoder; /* both are NULL if this build lacks the library */
     const gp_compressor *encoder;
+    const struct gp_storage *storage; /* if some of its files can be read from any place */
 } gp_codec;
 
 /* NULL past the last. */

@@ -25,6 +25,7 @@ static const gp_codec codecs[] = {
         .extensions = {".gz", ".bgz"},
         .magics = {EXACTLY("\x1F\x8B")},
         .padding = 1,
+        .storage = &gp_bgzf_storage,
         .decoder = &gp_gzip_decoder,
         .encoder = &gp_bgzf_encoder,
     },

@@ -1,4 +1,5 @@
 /* decompress: each stream through the codec that its first bytes name. */
+#include "lib/io/units.h"
 #include "stages/codecs/codec.h"
 #include "stages/registry.h"
 
@@ -34,6 +35,7 @@ GP_GENERATOR(decompressed, struct decompressed, g, f)
         f->codec = gp_codec_of_path(f->stream->name);
     }
     f->stream->wrapped = f->codec != NULL;
+    f->stream->storage = f->codec ? f->codec->storage : &gp_plain_storage;
     if (f->codec) {
         GP_YIELD_FROM(g, gp_child(g, gp_decode(from_the_top(g, f), f->stream, f->codec)));
     } else {

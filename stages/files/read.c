@@ -1,7 +1,10 @@
 /* read: a stream for each file, opened only when it is pulled. */
 #include "lib/io/stream.h"
+#include "lib/value/number.h"
 #include "stages/registry.h"
 
+#include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct read {
@@ -9,7 +12,68 @@ struct read {
     size_t next;
     bool has_stdin;
     gp_stream *stream;
+
+    /* With --part, the inputs are laid end to end and shared out by their stored sizes. */
+    const char *part;
+    bool is_parted;
+    int64_t index; /* from 1 */
+    int64_t parts;
+    uint64_t *starts; /* of each input, and of what would follow the last */
+    size_t first_filled;
 };
+
+static size_t count_inputs(const struct read *f)
+{
+    return gp_max(f->paths.count, 1);
+}
+
+/* NULL for stdin. */
+static const char *path_of(const struct read *f, size_t input)
+{
+    const char *path = input < f->paths.count ? f->paths.items[input] : "-";
+    return strcmp(path, "-") == 0 ? NULL : path;
+}
+
+/* An input of no known size counts as one byte, so that exactly one share has it. */
+static bool measure_inputs(gp_gen *g, struct read *f)
+{
+    f->starts = gp_alloc(g, count_inputs(f) + 1, sizeof *f->starts);
+    f->first_filled = GP_NOT_FOUND;
+    for (size_t i = 0; f->starts && i < count_inputs(f); i++) {
+        struct stat status = {0};
+        if (path_of(f, i) && stat(path_of(f, i), &status) != 0) {
+            return gp_raise(g, gp_error_system(errno, path_of(f, i), "open"));
+        }
+        uint64_t size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+        f->starts[i + 1] = f->starts[i] + gp_max(size, 1);
+        f->first_filled = size > 0 ? gp_min(f->first_filled, i) : f->first_filled;
+    }
+    return f->starts != NULL;
+}
+
+/* Where so many parts end, within the next input. Rounding up gives the first byte to the first. */
+static uint64_t end_of_parts(const struct read *f, int64_t count)
+{
+    gp_int128 total = f->starts[count_inputs(f)];
+    uint64_t end = (uint64_t)((total * count + f->parts - 1) / f->parts);
+    return gp_min(gp_max(end, f->starts[f->next]), f->starts[f->next + 1]) - f->starts[f->next];
+}
+
+/* Every share reads the first header, so that all have the same columns. */
+static bool is_needed(const struct read *f)
+{
+    return !f->is_parted || f->next == f->first_filled ||
+           end_of_parts(f, f->index - 1) < end_of_parts(f, f->index);
+}
+
+static void mark_share(const struct read *f)
+{
+    gp_stream *stream = f->stream;
+    stream->share_start = end_of_parts(f, f->index - 1);
+    stream->share_end = end_of_parts(f, f->index);
+    uint64_t size = f->starts[f->next + 1] - f->starts[f->next];
+    stream->shared_size = stream->share_end - stream->share_start < size ? size : 0;
+}
 
 /* Appending to the file that is being read would never end. */
 static bool is_also_output(const gp_run_state *run, const char *path)
@@ -21,8 +85,7 @@ static bool is_also_output(const gp_run_state *run, const char *path)
 static bool next_stream(gp_gen *g, struct read *f)
 {
     gp_run_state *run = gp_run_of(g);
-    const char *path = f->next < f->paths.count ? f->paths.items[f->next] : "-";
-    path = strcmp(path, "-") == 0 ? NULL : path;
+    const char *path = path_of(f, f->next);
     const char *name = path ? path : "stdin";
     if (is_also_output(run, path)) {
         return gp_fail(g, GP_EDATA, "%s is also where the output goes (to replace it: write FILE)",
@@ -40,19 +103,38 @@ static bool next_stream(gp_gen *g, struct read *f)
     }
     gp_stream_unref(f->stream);
     f->stream = gp_file_stream(g, path, path ? -1 : STDIN_FILENO, name, &run->cancel);
+    if (f->stream && f->is_parted) {
+        mark_share(f);
+    }
     return f->stream || gp_fail_memory(g);
 }
 
 GP_GENERATOR(read, struct read, g, f)
 {
     GP_BEGIN(g);
-    for (; f->next < gp_max(f->paths.count, 1); f->next++) {
-        GP_REQUIRE(g, next_stream(g, f));
-        GP_YIELD(g, gp_pointer(f->stream));
+    GP_REQUIRE(g, !f->is_parted || measure_inputs(g, f));
+    for (; f->next < count_inputs(f); f->next++) {
+        if (is_needed(f)) {
+            GP_REQUIRE(g, next_stream(g, f));
+            GP_YIELD(g, gp_pointer(f->stream));
+        }
     }
     GP_FINALLY(g);
     gp_stream_unref(f->stream);
     GP_END(g);
+}
+
+static bool setup(gp_gen *g, void *frame)
+{
+    struct read *f = frame;
+    const char *slash = f->part ? strchr(f->part, '/') : NULL;
+    if (slash) {
+        gp_value_int(gp_span(GP_TEXT, f->part, (size_t)(slash - f->part)), &f->index);
+        gp_value_int(gp_string(slash + 1), &f->parts);
+    }
+    f->is_parted |= f->part != NULL;
+    return !f->is_parted || (f->index >= 1 && f->index <= f->parts) ||
+           gp_fail(g, GP_EUSAGE, "--part must be K/N, with K from 1 to N, as in --part 2/8");
 }
 
 static const gp_option options[] = {
@@ -61,6 +143,12 @@ static const gp_option options[] = {
         .help = "The files, in order; stdin for none or -.",
         .type = GP_OPTION_WORDS,
         .offset = offsetof(struct read, paths),
+    },
+    {
+        .name = "--part",
+        .value = "K/N",
+        .help = "Yields only the K-th of N shares, from 1. In order, they are the whole input.",
+        .offset = offsetof(struct read, part),
     },
     {0},
 };
@@ -75,6 +163,7 @@ const gp_stage gp_read_stage = {
     .traits = GP_STAGE_IMPLIED,
     .generator = &read_generator,
     .options = options,
+    .setup = setup,
 };
 
 gp_gen *gp_read_paths(const char *const *paths, size_t count)
@@ -83,6 +172,15 @@ gp_gen *gp_read_paths(const char *const *paths, size_t count)
         return gp_read_memory("", 0, "no file");
     }
     return gp_start_with(&gp_read_stage, NULL, (gp_words){paths, count});
+}
+
+gp_gen *gp_read_part(const char *const *paths, size_t count, int part, int parts)
+{
+    if (count == 0) {
+        return gp_read_paths(paths, 0);
+    }
+    const struct read frame = {.is_parted = true, .index = part, .parts = parts};
+    return gp_start_with(&gp_read_stage, &frame, (gp_words){paths, count});
 }
 
 gp_gen *gp_read(const char *path)

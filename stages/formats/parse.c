@@ -11,6 +11,7 @@ struct parse {
     gp_parse_options options;
     gp_blocks blocks;
     const gp_text_format *first_format;
+    gp_cut_files *cut_files;
 };
 
 static bool is_utf8(const char *encoding)
@@ -88,12 +89,15 @@ static const gp_error *open_source(gp_source *source, void *context)
         source->retouch = gp_retouch;
         source->retouch_context = &f->options;
     }
-    return with_utf16_hint(format->open(source, &options), source);
+    failure = with_utf16_hint(format->open(source, &options), source);
+    bool takes_share = !failure && source->schema && source->stream->shared_size > 0;
+    return takes_share ? gp_take_share(source, f->cut_files) : failure;
 }
 
 static bool start(gp_gen *g, struct parse *f)
 {
     gp_run_state *run = gp_run_of(g);
+    f->cut_files = &run->cut_files;
     if (!gp_keep_blocks(g, &f->blocks, &run->cancel, open_source, f) ||
         !gp_blocks_start(g, &f->blocks)) {
         return false;

@@ -76,6 +76,7 @@ const gp_error *gp_lines_open(gp_source *source, const gp_parse_options *options
         .guess_start = gp_guess_next_line,
         .scan = scan,
         .records = records,
+        .can_be_cut = true,
         .unfinished = "a line never ends",
         .return_ends_line = true,
     };

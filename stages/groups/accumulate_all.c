@@ -1,6 +1,7 @@
 /* count_distinct, median, quantile and list: those that need every value. The values wait in a
  * sorter, so that even one group may be larger than memory. */
 #include "lib/json/encode.h"
+#include "lib/json/json.h"
 #include "lib/record/keys.h"
 #include "lib/spill/entry.h"
 #include "stages/groups/accumulator.h"
@@ -47,6 +48,13 @@ static bool review_distinct(void *state, gp_value key, gp_value payload, double 
     return gp_keep_cell(&seen->last, key, texts);
 }
 
+static gp_value recall_distinct(gp_value key, gp_value payload, gp_buffer *room)
+{
+    (void)payload;
+    (void)room;
+    return gp_take_key_cell(&key);
+}
+
 static gp_value finish_distinct(void *state, gp_buffer *texts, gp_spelling *room)
 {
     (void)texts;
@@ -61,6 +69,8 @@ const gp_accumulator gp_count_distinct_accumulator = {
     .finish = finish_distinct,
     .describe = describe_distinct,
     .review = review_distinct,
+    .recall = recall_distinct,
+    .ignores_repeats = true,
 };
 
 struct quantile {
@@ -85,15 +95,20 @@ static double interpolate(double low, double high, double share)
     return isinf(gap) ? low * (1 - share) + high * share : low + gap * share;
 }
 
+static gp_value recall_number(gp_value key, gp_value payload, gp_buffer *room)
+{
+    (void)payload;
+    (void)room;
+    uint64_t bits = gp_read_sequence(key.text);
+    return gp_value_of(GP_DOUBLE, 0, (int64_t)(bits & SIGN_BIT ? bits ^ SIGN_BIT : ~bits));
+}
+
 static bool review_number(void *state, gp_value key, gp_value payload, double fraction,
                           gp_buffer *texts)
 {
-    (void)payload;
     (void)texts;
     struct quantile *quantile = state;
-    uint64_t bits = gp_read_sequence(key.text);
-    double value =
-        gp_value_of(GP_DOUBLE, 0, (int64_t)(bits & SIGN_BIT ? bits ^ SIGN_BIT : ~bits)).real;
+    double value = recall_number(key, payload, NULL).real;
     double rank = fraction * (double)(quantile->count - 1);
     int64_t past = quantile->reviewed++ - (int64_t)rank;
     if (past == 0) {
@@ -120,6 +135,7 @@ const gp_accumulator gp_quantile_accumulator = {
     .finish = finish_quantile,
     .describe = describe_number,
     .review = review_number,
+    .recall = recall_number,
 };
 
 /* While it is reviewed nothing else is added to the texts, so the array grows at their end. */
@@ -151,6 +167,17 @@ static bool review_element(void *state, gp_value key, gp_value element, double p
     return appended && list->length <= UINT32_MAX;
 }
 
+static gp_value recall_element(gp_value key, gp_value element, gp_buffer *room)
+{
+    (void)key;
+    element.kind = GP_JSON;
+    if (!gp_json_is_escaped(element)) {
+        return gp_json_decode(element);
+    }
+    return gp_buffer_reserve(room, element.length) ? gp_json_unescape(element, room->data)
+                                                   : gp_invalid();
+}
+
 static gp_value finish_list(void *state, gp_buffer *texts, gp_spelling *room)
 {
     (void)room;
@@ -165,4 +192,5 @@ const gp_accumulator gp_list_accumulator = {
     .finish = finish_list,
     .describe = describe_element,
     .review = review_element,
+    .recall = recall_element,
 };

@@ -115,6 +115,11 @@ typedef struct gp_accumulator {
      * each of the group's entries, in order, along with the call's constant second argument. */
     bool (*describe)(const gp_sample *sample, gp_buffer *out, size_t entry_start);
     bool (*review)(void *state, gp_value key, gp_value payload, double parameter, gp_buffer *texts);
+
+    /* From those two parts, a value that would be described the same way. Its text lies in them or
+     * in `room`; GP_INVALID means that memory ran out. */
+    gp_value (*recall)(gp_value key, gp_value payload, gp_buffer *room);
+    bool ignores_repeats;
 } gp_accumulator;
 
 extern const gp_accumulator gp_count_accumulator;

@@ -41,6 +41,10 @@ GP_GENERATOR(aggregate, struct aggregate, g, f)
 {
     GP_BEGIN(g);
     GP_REQUIRE(g, gp_pull_from(g, gp_groups(g, &f->grouping, gp_allowance(g))));
+    if (f->grouping.saves) {
+        GP_YIELD_FROM(g, gp_ref(gp_input(g)));
+        GP_RETURN(g, gp_null());
+    }
     GP_EACH(g, group, gp_input(g)) {
         const gp_record *record;
         record = compute(g, f, group.record);
@@ -55,6 +59,10 @@ GP_GENERATOR(aggregate, struct aggregate, g, f)
 static bool setup(gp_gen *g, void *frame)
 {
     struct aggregate *f = frame;
+    if (f->grouping.keeps_members && (f->grouping.saves || f->grouping.loads)) {
+        return gp_fail(g, GP_EUSAGE,
+                       "--keep needs every record, so it cannot go with --partial or --merge");
+    }
     bool ready = gp_keep_measures(g, &f->grouping.measures) && gp_keep_overlay(g, &f->overlay);
     for (size_t i = 0; ready && i < f->texts.count; i++) {
         ready = gp_compile_assignments(&f->grouping.measures.for_groups, f->texts.items[i]);
@@ -75,7 +83,9 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
         return false;
     }
     const gp_schema *under = f->grouping.keeps_members ? schema : f->grouping.schema;
-    return lay_out(g, f, under) && (under->open || gp_stage_yields(g, f->overlay.record.schema));
+    return lay_out(g, f, under) &&
+           (under->open ||
+            gp_stage_yields(g, f->grouping.saves ? under : f->overlay.record.schema));
 }
 
 static const gp_option option_table[] = {
@@ -98,6 +108,18 @@ static const gp_option option_table[] = {
         .help = "Yields every input record, with its group's results added.",
         .type = GP_OPTION_FLAG,
         .offset = offsetof(struct aggregate, grouping.keeps_members),
+    },
+    {
+        .name = "--partial",
+        .help = "Yields each group's state in place of its results, for --merge.",
+        .type = GP_OPTION_FLAG,
+        .offset = offsetof(struct aggregate, grouping.saves),
+    },
+    {
+        .name = "--merge",
+        .help = "Takes what --partial yielded with the same arguments, in order, and finishes it.",
+        .type = GP_OPTION_FLAG,
+        .offset = offsetof(struct aggregate, grouping.loads),
     },
     {0},
 };

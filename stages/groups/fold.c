@@ -1,7 +1,10 @@
-/* The first half of grouping, and what it shares with the second. */
+/* The first half of grouping. */
 #include "stages/groups/groups.h"
 
 #include "lib/genpipe/stage.h"
+#include "lib/json/check.h"
+#include "lib/json/json.h"
+#include "stages/groups/partial.h"
 
 /* It should stay in the cache, and be no burden to the budget. */
 #define PARTIAL_SIZE (384 * GP_KIB)
@@ -9,53 +12,12 @@
 #define FEW_GROUPS 256
 #define TURNS_OF_LISTING 15
 
-static void release_schema(void *grouping)
-{
-    gp_schema_unref(((gp_grouping *)grouping)->schema);
-}
-
-bool gp_bind_grouping(gp_gen *g, gp_grouping *grouping, gp_words by, const gp_schema *schema)
-{
-    grouping->input_schema = schema;
-    if (!gp_keep_key_columns(g, &grouping->by, by, schema) ||
-        !gp_bind_program(&grouping->measures.for_records, schema) ||
-        !gp_defer(g, release_schema, grouping)) {
-        return false;
-    }
-    gp_buffer listing = {0};
-    bool listed = true;
-    for (size_t i = 0; listed && i < grouping->by.count + grouping->measures.count; i++) {
-        listed = gp_list_name(&listing,
-                              i < grouping->by.count ? grouping->by.items[i].name : gp_string(""));
-    }
-    grouping->schema = listed ? gp_schema_of_listing(listing.data, listing.length, false) : NULL;
-    gp_buffer_free(&listing);
-    return grouping->schema || gp_fail_memory(g);
-}
-
-bool gp_bind_to_groups(gp_gen *g, gp_grouping *grouping)
-{
-    gp_value stray = gp_first_unknown_name(&grouping->measures.for_groups, grouping->schema);
-    if (stray.kind != GP_NULL) {
-        return gp_fail(g, GP_EUSAGE,
-                       "\"%s\" is not a key, so it must stand inside an aggregate function such as "
-                       "sum or first",
-                       gp_excerpt_of(stray).text);
-    }
-    return gp_bind_program(&grouping->measures.for_groups, grouping->schema);
-}
-
-bool gp_keep_group_table(gp_gen *g, gp_group_table *groups, const gp_grouping *grouping)
-{
-    return gp_keep_table(g, &groups->table, grouping->measures.state_size + grouping->by.count) &&
-           gp_keep_buffer(g, &groups->texts);
-}
-
 struct fold {
     gp_grouping *grouping;
     gp_partial_groups partial;
     gp_buffer key;
     gp_packer packer;
+    gp_buffer room; /* for a loaded value */
     bool input_stopped;
     size_t records;          /* in this partial */
     size_t turns_of_listing; /* partials that will not look for repeats */
@@ -84,16 +46,23 @@ static bool begin_value(struct fold *f, size_t measure)
            gp_buffer_append(out, number, sizeof number);
 }
 
+/* For the measures that need every value. */
+static bool add_value(struct fold *f, size_t index, const gp_sample *sample)
+{
+    const gp_accumulator *accumulator = f->grouping->measures.items[index].accumulator;
+    gp_buffer *out = &f->partial.values;
+    size_t start = out->length;
+    return !accumulator->describe || sample->cell.kind == GP_NULL ||
+           (begin_value(f, index) && accumulator->describe(sample, out, start) &&
+            gp_entry_end(out, start));
+}
+
 static GP_NOINLINE bool add_values(struct fold *f, const gp_record *record)
 {
     const gp_measures *measures = &f->grouping->measures;
     gp_buffer *out = &f->partial.values;
     for (size_t i = 0; i < measures->count; i++) {
-        const gp_measure *measure = &measures->items[i];
-        size_t start = out->length;
-        if (measure->accumulator->describe && measure->sample.cell.kind != GP_NULL &&
-            !(begin_value(f, i) && measure->accumulator->describe(&measure->sample, out, start) &&
-              gp_entry_end(out, start))) {
+        if (!add_value(f, i, &measures->items[i].sample)) {
             return false;
         }
     }
@@ -109,26 +78,32 @@ static GP_NOINLINE bool add_values(struct fold *f, const gp_record *record)
            gp_entry_end(out, start);
 }
 
-GP_HOT_INLINE bool add_samples(gp_gen *g, struct fold *f, const gp_record *record)
+/* The states of the record's group, or NULL if memory ran out. */
+GP_HOT_INLINE char *states_for(gp_gen *g, struct fold *f, const gp_record *record)
 {
-    const gp_measures *measures = &f->grouping->measures;
-    gp_group_table *groups = &f->partial.groups;
+    gp_table *table = &f->partial.groups.table;
     f->key.length = 0;
     if (!gp_append_key(&f->key, &f->grouping->by, record)) {
-        return false;
+        return NULL;
     }
     gp_value key = gp_bytes(f->key.data, f->key.length);
     uint64_t hash = gp_hash(g, key);
-    size_t place =
-        f->turns_of_listing > 0 ? GP_NOT_FOUND : gp_table_find(&groups->table, key, hash);
+    size_t place = f->turns_of_listing > 0 ? GP_NOT_FOUND : gp_table_find(table, key, hash);
     f->records++;
     if (place == GP_NOT_FOUND) {
         place = add_group(f, record, key, hash);
     }
-    if (place == GP_NOT_FOUND) {
+    return place != GP_NOT_FOUND ? gp_table_value(table, place) : NULL;
+}
+
+GP_HOT_INLINE bool add_samples(gp_gen *g, struct fold *f, const gp_record *record)
+{
+    const gp_measures *measures = &f->grouping->measures;
+    gp_group_table *groups = &f->partial.groups;
+    char *states = states_for(g, f, record);
+    if (!states) {
         return false;
     }
-    char *states = gp_table_value(&groups->table, place);
     for (const gp_measure *each = measures->items; each < measures->items + measures->count;
          each++) {
         if (each->sample.cell.kind != GP_NULL &&
@@ -137,6 +112,56 @@ GP_HOT_INLINE bool add_samples(gp_gen *g, struct fold *f, const gp_record *recor
         }
     }
     return !(measures->needs_all_values || f->grouping->keeps_members) || add_values(f, record);
+}
+
+/* False if the array is not what was saved; or if memory ran out, which has failed g. */
+static bool load_array(gp_gen *g, struct fold *f, size_t index, gp_value array, char *states)
+{
+    const gp_measure *measure = &f->grouping->measures.items[index];
+    char *state = states + measure->offset;
+    if (!gp_has_text(array) || !gp_is_json_cell(array) || array.text[0] != '[') {
+        return false;
+    }
+    if (!gp_saves_values(measure)) {
+        return gp_merge_saved_state(measure, array, state);
+    }
+    if (!gp_buffer_reserve(&f->room, array.length)) {
+        return gp_fail_memory(g);
+    }
+    for (gp_json_cursor cursor = gp_json_enter(array); gp_json_next(&cursor);) {
+        gp_sample sample;
+        if (!gp_load_value(measure, cursor.token, f->room.data, &sample)) {
+            return false;
+        }
+        if (!measure->accumulator->add(state, &sample, &f->partial.groups.texts) ||
+            !add_value(f, index, &sample)) {
+            return gp_fail_memory(g);
+        }
+    }
+    return true;
+}
+
+/* A damaged record is never skipped: it stands for any number of others. */
+static GP_NOINLINE bool load_record(gp_gen *g, struct fold *f, const gp_record *record)
+{
+    const gp_grouping *grouping = f->grouping;
+    if (!gp_check_partial_columns(g, grouping, record->schema)) {
+        return false;
+    }
+    char *states = states_for(g, f, record);
+    for (size_t i = 0; states && i < grouping->measures.count; i++) {
+        gp_value array = gp_read_cell(record, grouping->by.count + i);
+        if (array.kind != GP_NULL && !load_array(g, f, i, array, states)) {
+            gp_place place = {gp_record_file(record), gp_record_line(record),
+                              g->context->stage_name};
+            return gp_live(g) &&
+                   gp_raise(g,
+                            gp_error_new(GP_EDATA, place, "\"%s\" is no partial result of %s",
+                                         gp_excerpt_of(array).text,
+                                         gp_excerpt_of(grouping->measures.items[i].source).text));
+        }
+    }
+    return states || gp_fail_memory(g);
 }
 
 static size_t size_of(const gp_partial_groups *partial)
@@ -160,7 +185,11 @@ static bool fold_some(gp_gen *g, struct fold *f)
         if (!gp_fit_columns(g, &f->grouping->by, item.record)) {
             return false;
         }
-        if (!gp_take_samples(measures, item.record)) {
+        if (GP_UNLIKELY(f->grouping->loads)) {
+            if (!load_record(g, f, item.record)) {
+                return false;
+            }
+        } else if (!gp_take_samples(measures, item.record)) {
             if (!gp_reject_problem(&measures->for_records)) {
                 return gp_raise(g, gp_take_error(stage));
             }
@@ -191,7 +220,8 @@ static bool start(gp_gen *g, struct fold *f)
 {
     return gp_keep_group_table(g, &f->partial.groups, f->grouping) &&
            gp_keep_buffer(g, &f->partial.values) && gp_keep_buffer(g, &f->key) &&
-           gp_keep_packer(g, &f->packer) && (gp_buffer_reserve(&f->key, 0) || gp_fail_memory(g));
+           gp_keep_buffer(g, &f->room) && gp_keep_packer(g, &f->packer) &&
+           (gp_buffer_reserve(&f->key, 0) || gp_fail_memory(g));
 }
 
 GP_GENERATOR(fold, struct fold, g, f)

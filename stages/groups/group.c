@@ -1,5 +1,6 @@
 /* One group: merging its value, and making its record. */
 #include "stages/groups/groups.h"
+#include "stages/groups/partial.h"
 
 bool gp_merge_group(const gp_grouping *grouping, char *value, gp_buffer *texts, const char *other,
                     const gp_buffer *other_texts, bool is_new)
@@ -28,7 +29,12 @@ bool gp_keep_group_record(gp_gen *g, gp_group_record *group, const gp_grouping *
     group->rooms = gp_alloc(g, grouping->measures.count, sizeof *group->rooms);
     group->record =
         (gp_record){.schema = grouping->schema, .form = GP_FORM_VALUES, .values = group->cells};
-    return group->cells && group->rooms;
+    group->arrays = gp_alloc(g, grouping->measures.count, sizeof *group->arrays);
+    bool ready = group->cells && group->rooms && group->arrays;
+    for (size_t i = 0; ready && grouping->saves && i < grouping->measures.count; i++) {
+        ready = gp_keep_buffer(g, &group->arrays[i]);
+    }
+    return ready;
 }
 
 /* The key holds only text. A cell that was typed gets the nearest kind that has text. */
@@ -56,6 +62,15 @@ bool gp_finish_group(gp_gen *g, gp_group_record *group, const gp_grouping *group
     }
     for (size_t i = 0; i < measures->count; i++, cell++) {
         const gp_measure *measure = &measures->items[i];
+        if (grouping->saves) {
+            gp_buffer *array = &group->arrays[i];
+            gp_buffer_clear(array);
+            if (!gp_save_state(array, measure, value + measure->offset, texts)) {
+                return gp_fail_memory(g);
+            }
+            *cell = array->length > 0 ? gp_span(GP_JSON, array->data, array->length) : gp_null();
+            continue;
+        }
         *cell = measure->accumulator->finish(value + measure->offset, texts, &group->rooms[i]);
         if (cell->kind == GP_INVALID) {
             return gp_fail(g, GP_EDATA, "%s %s", gp_excerpt_of(measure->source).text, cell->text);

@@ -38,8 +38,10 @@ typedef struct gp_grouping {
     gp_measures measures;
     gp_columns by;
     bool keeps_members; /* yield a group's record once for each of its members, in input order */
+    bool saves;         /* yield partial records: see partial.h */
+    bool loads;         /* the input is such records */
     const gp_schema *input_schema;
-    const gp_schema *schema; /* of the groups' records; the results have no names */
+    const gp_schema *schema; /* of the groups' records; only partial results have names */
     const gp_record *member; /* with `keeps_members`: the one for which the group was yielded */
 } gp_grouping;
 
@@ -67,11 +69,15 @@ typedef struct gp_group_record {
     gp_record record;
     gp_value *cells;
     gp_spelling *rooms;
+    gp_buffer *arrays; /* for the cells of a partial record */
 } gp_group_record;
 
 bool gp_keep_group_record(gp_gen *g, gp_group_record *group, const gp_grouping *grouping);
 bool gp_finish_group(gp_gen *g, gp_group_record *group, const gp_grouping *grouping, gp_value key,
                      char *value, gp_buffer *texts);
+
+/* For `loads`: fails g unless these are the columns that `saves` would give. */
+bool gp_check_partial_columns(gp_gen *g, const gp_grouping *grouping, const gp_schema *schema);
 
 /* The second half once it has spilled, or where it needs every value. Each entry of `groups` has a
  * group's key, and as its payload a number for its order, its value and its texts. */

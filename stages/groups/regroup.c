@@ -1,6 +1,10 @@
 /* Groups that have been through sorters: in the order of their keys, the parts of each are merged
  * and its values reviewed; then one more sorter puts the finished records back in order. */
 #include "stages/groups/groups.h"
+#include "stages/groups/partial.h"
+
+/* A partial record takes no more values once they are this long. */
+#define SAVED_AT_ONCE (32 * GP_KIB)
 
 struct regroup {
     gp_grouping *grouping;
@@ -19,6 +23,8 @@ struct regroup {
     gp_buffer aligned;
     char order[sizeof(uint64_t)];
     gp_group_record group;
+    gp_buffer saved_key; /* of the last value that was saved */
+    gp_buffer room;
 
     gp_packer packer;
     gp_buffer packed;
@@ -92,13 +98,15 @@ static bool add_finished(gp_gen *g, struct regroup *f, const char *order)
                          gp_bytes(f->packed.data, f->packed.length));
 }
 
-/* The payload is the group's record, and after it the member's if there is one. */
-static bool set_aside(gp_gen *g, struct regroup *f)
+static bool pack_group(gp_gen *g, struct regroup *f)
 {
     gp_buffer_clear(&f->packed);
-    if (!gp_pack(&f->packer, &f->group.record, &f->packed)) {
-        return gp_fail_memory(g);
-    }
+    return gp_pack(&f->packer, &f->group.record, &f->packed) || gp_fail_memory(g);
+}
+
+/* Each payload is the group's record, and after it the member's. */
+static bool set_members_aside(gp_gen *g, struct regroup *f)
+{
     const size_t group_size = f->packed.length;
     while (is_of_group(f, f->sample)) {
         gp_value member = gp_entry_payload(f->sample.text);
@@ -111,7 +119,58 @@ static bool set_aside(gp_gen *g, struct regroup *f)
             return false;
         }
     }
-    return f->grouping->keeps_members || add_finished(g, f, f->order);
+    return true;
+}
+
+/* Sets aside a record with the group's keys and the next values of one measure. */
+static bool save_some_values(gp_gen *g, struct regroup *f)
+{
+    const gp_grouping *grouping = f->grouping;
+    const size_t index = gp_measure_in_key(key_after_group(f));
+    const gp_accumulator *accumulator = grouping->measures.items[index].accumulator;
+    gp_buffer *array = &f->group.arrays[index];
+    gp_buffer_clear(array);
+    while (is_of_group(f, f->sample) && gp_measure_in_key(key_after_group(f)) == index &&
+           array->length < SAVED_AT_ONCE) {
+        gp_value key = gp_entry_key(f->sample.text);
+        if (!accumulator->ignores_repeats ||
+            !gp_same_text(key, gp_bytes(f->saved_key.data, f->saved_key.length))) {
+            gp_value own = key_after_group(f);
+            gp_value value = accumulator->recall(gp_bytes(own.text + 2, own.length - 2),
+                                                 gp_entry_payload(f->sample.text), &f->room);
+            f->saved_key.length = 0;
+            if (value.kind == GP_INVALID || !gp_save_value(array, value) ||
+                !gp_buffer_append(&f->saved_key, key.text, key.length)) {
+                return gp_fail_memory(g);
+            }
+        }
+        if (!gp_next_entry(g, f->samples, &f->sample)) {
+            return false;
+        }
+    }
+    gp_value *cells = f->group.cells + grouping->by.count;
+    memset(cells, 0, grouping->measures.count * sizeof *cells);
+    cells[index] = gp_span(GP_JSON, array->data, array->length);
+    return array->length == 0 || (pack_group(g, f) && add_finished(g, f, f->order));
+}
+
+static bool finish_group(gp_gen *g, struct regroup *f)
+{
+    const bool saves = f->grouping->saves;
+    if (!merge_parts(g, f) || (!saves && !review_values(g, f)) ||
+        !gp_finish_group(g, &f->group, f->grouping, gp_bytes(f->key.data, f->key.length),
+                         f->value.data, &f->texts) ||
+        !pack_group(g, f)) {
+        return false;
+    }
+    if (f->grouping->keeps_members) {
+        return set_members_aside(g, f);
+    }
+    bool going = add_finished(g, f, f->order);
+    while (going && is_of_group(f, f->sample)) {
+        going = save_some_values(g, f);
+    }
+    return going;
 }
 
 static bool finish_groups(gp_gen *g, struct regroup *f)
@@ -120,10 +179,7 @@ static bool finish_groups(gp_gen *g, struct regroup *f)
     f->samples = gp_sorted(g, f->values);
     bool going = gp_next_entry(g, f->parts, &f->part) && gp_next_entry(g, f->samples, &f->sample);
     while (going && f->part.kind != GP_INVALID) {
-        going = merge_parts(g, f) && review_values(g, f) &&
-                gp_finish_group(g, &f->group, f->grouping, gp_bytes(f->key.data, f->key.length),
-                                f->value.data, &f->texts) &&
-                set_aside(g, f);
+        going = finish_group(g, f);
     }
     gp_unref(f->parts);
     gp_unref(f->samples);
@@ -132,7 +188,8 @@ static bool finish_groups(gp_gen *g, struct regroup *f)
 
 static bool start(gp_gen *g, struct regroup *f)
 {
-    gp_buffer *buffers[] = {&f->key, &f->value, &f->texts, &f->aligned, &f->packed};
+    gp_buffer *buffers[] = {&f->key,    &f->value,     &f->texts, &f->aligned,
+                            &f->packed, &f->saved_key, &f->room};
     for (size_t i = 0; i < GP_COUNT(buffers); i++) {
         if (!gp_keep_buffer(g, buffers[i])) {
             return false;

@@ -81,6 +81,12 @@ const struct job jobs[] = {
     {.source = "read in/few.csv", .rest = "join in/few.tsv --on id --kind full ! uniq city"},
     {.source = "range 0 30", .rest = "aggregate 'm = median(n), all = list(n), s = stddev(n)'"},
     {.source = "read in/many.csv.bgz", .rest = "write out/a.csv.gz", .is_slow = true},
+    {
+        .source = "read in/few.csv --part 2/3",
+        .rest = "aggregate --partial 's = sum(qty), a = list(city)' --by qty "
+                "! aggregate --merge 's = sum(qty), a = list(city)' --by qty",
+    },
+    {.source = "read in/many.csv.bgz --part 2/3", .rest = "count", .is_slow = true},
 #ifdef HAVE_ZSTD
     {.source = "read in/few.csv.zst", .rest = "compress --level 1 ! write out/a.csv.zst"},
 #endif

@@ -50,6 +50,7 @@ bool gp_csv_describe(gp_source *source, const gp_csv_dialect *dialect, const gp_
 {
     source->schema = open ? gp_new_shape(gp_bytes(listing->data, listing->length), true)
                           : gp_schema_of_listing(listing->data, listing->length, false);
+    source->quote = (char)(dialect->quote != GP_CSV_NO_QUOTE ? dialect->quote : '\0');
     source->dialect = malloc(sizeof *dialect);
     if (source->dialect) {
         memcpy(source->dialect, dialect, sizeof *dialect);

@@ -260,6 +260,7 @@ const gp_syntax gp_csv_rewritten_syntax = {
     .guess_start = gp_guess_next_line,
     .scan = scan,
     .records = gp_csv_records,
+    .can_be_cut = true,
     .unfinished = GP_CSV_UNFINISHED,
     .return_ends_line = true,
 };

@@ -198,6 +198,7 @@ static bool scan(const gp_source *source, gp_text_window *window)
         return false;
     }
     rows -= blanks;
+    window->lines_after_records = blanks;
     window->has_records = rows > 0;
     if (rows == 0) {
         return true;
@@ -265,6 +266,7 @@ const gp_syntax gp_csv_syntax = {
     .guess_start = guess_start,
     .scan = scan,
     .records = gp_csv_records,
+    .can_be_cut = true,
     .unfinished = GP_CSV_UNFINISHED,
     .return_ends_line = true,
 };

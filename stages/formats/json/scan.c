@@ -265,6 +265,7 @@ const gp_syntax gp_json_lines_syntax = {
     .guess_start = guess_line,
     .scan = scan_lines,
     .records = gp_json_records,
+    .can_be_cut = true,
     .unfinished = "a line never ends",
 };
 
