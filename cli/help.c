@@ -1,14 +1,10 @@
 #include "cli/help.h"
 
-#define NAME_COLUMN 24
+#include "lib/genpipe.h"
 
-static const gp_option command_options[] = {
-    {.name = "--explain",
-     .help = "Prints the whole chain and what runs in parallel; reads nothing."},
-    {.name = "--help", .help = "Prints this; after a stage, its arguments and an example."},
-    {.name = "--version", .help = "Prints the version."},
-    {0},
-};
+#include <stdio.h>
+
+#define NAME_COLUMN 24
 
 static bool is_argument(const gp_option *option)
 {
@@ -53,7 +49,7 @@ static void print_usage(FILE *out, const gp_stage *stage)
     fputs(has_options ? " [OPTION...]\n" : "\n", out);
 }
 
-void print_help(FILE *out)
+static void print_help(FILE *out)
 {
     fputs("usage: genpipe [OPTION...] STAGE [ARG...] [! STAGE [ARG...]]...\n"
           "\n"
@@ -75,7 +71,7 @@ void print_help(FILE *out)
     fputs("\nExit status: 0 success, 1 bad data or a failure of I/O, 2 a wrong command.\n", out);
 }
 
-bool print_stage_help(FILE *out, const char *name)
+static bool print_stage_help(FILE *out, const char *name)
 {
     const gp_stage *stage;
     for (size_t i = 0; (stage = gp_builtin_stage(i)) && strcmp(stage->name, name) != 0; i++) {
@@ -88,4 +84,53 @@ bool print_stage_help(FILE *out, const char *name)
     print_options(out, stage->options);
     fprintf(out, "%sExample:\n  genpipe %s\n", stage->options ? "\n" : "", stage->example);
     return true;
+}
+
+/* The name of the first stage that has --help among its options, or NULL. */
+static const char *stage_with_help(gp_words stages)
+{
+    while (stages.count > 0) {
+        gp_words stage = next_stage(&stages);
+        for (size_t i = 1; i < stage.count && strcmp(stage.items[i], "--") != 0; i++) {
+            if (strcmp(stage.items[i], "--help") == 0) {
+                return stage.items[0];
+            }
+        }
+    }
+    return NULL;
+}
+
+static bool starts_with_help(gp_words stages)
+{
+    return stages.count > 0 && strcmp(stages.items[0], "help") == 0;
+}
+
+static bool is_bare(const struct command *command)
+{
+    return command->words.count == 1 && !command->explain && !command->help;
+}
+
+bool asks_for_help(const struct command *command)
+{
+    return is_bare(command) || command->help || starts_with_help(command->stages) ||
+           stage_with_help(command->stages);
+}
+
+/* NULL for the overview. */
+static const char *topic_of(const struct command *command)
+{
+    gp_words stages = command->stages;
+    if (starts_with_help(stages)) {
+        return stages.count > 1 && stages.items[1][0] != '-' ? stages.items[1] : NULL;
+    }
+    return command->help && stages.count > 0 ? stages.items[0] : stage_with_help(stages);
+}
+
+const gp_error *give_help(const struct command *command)
+{
+    const char *topic = topic_of(command);
+    if (!topic || !print_stage_help(stdout, topic)) {
+        print_help(stdout);
+    }
+    return NULL;
 }

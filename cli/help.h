@@ -1,14 +1,12 @@
-/* Help, made from the descriptors of the stages. */
+/* Help, made from the descriptors of the stages and the tables of functions. */
 #ifndef GP_CLI_HELP_H
 #define GP_CLI_HELP_H
 
-#include "lib/genpipe.h"
+#include "cli/command.h"
 
-#include <stdio.h>
+bool asks_for_help(const struct command *command);
 
-void print_help(FILE *out);
-
-/* False if there is no stage of that name. */
-bool print_stage_help(FILE *out, const char *name);
+/* Prints what it asks for on stdout. Returns an error if there is no such topic, else NULL. */
+const gp_error *give_help(const struct command *command);
 
 #endif

@@ -1,5 +1,6 @@
 /* An error is a list. Its last node says what went wrong; each node before that adds a level of
- * the trace or a cause. Generators that share an error thus each have a trace of their own. */
+ * the trace, a cause or a spot. Generators that share an error thus each have a trace of their own.
+ */
 #include "lib/base/error.h"
 
 #include "lib/base/text.h"
@@ -21,6 +22,7 @@ struct gp_error {
     bool owns_cause;
     const gp_error *inner;  /* owned */
     struct gp_error *dying; /* links nodes while they are freed */
+    gp_spot spot;           /* no source unless this node adds one */
     char text[];
 };
 
@@ -112,9 +114,9 @@ const gp_error *gp_error_at_byte(const gp_error *error, const uint64_t *offset)
     return placed;
 }
 
-static gp_error *wrap(const gp_error *inner)
+static gp_error *wrap(const gp_error *inner, size_t text_size)
 {
-    gp_error *error = calloc(1, sizeof *error);
+    gp_error *error = calloc(1, sizeof *error + text_size);
     if (error) {
         atomic_init(&error->references, 1);
         error->code = inner->code;
@@ -131,7 +133,7 @@ static gp_error *wrap(const gp_error *inner)
 
 const gp_error *gp_error_passing(const gp_error *error, gp_level level)
 {
-    gp_error *outer = wrap(error);
+    gp_error *outer = wrap(error, 0);
     if (!outer) {
         return error;
     }
@@ -141,7 +143,7 @@ const gp_error *gp_error_passing(const gp_error *error, gp_level level)
 
 const gp_error *gp_error_caused_by(const gp_error *error, const gp_error *cause)
 {
-    gp_error *outer = cause ? wrap(error) : NULL;
+    gp_error *outer = cause ? wrap(error, 0) : NULL;
     if (!outer) {
         gp_error_unref(cause);
         return error;
@@ -149,6 +151,34 @@ const gp_error *gp_error_caused_by(const gp_error *error, const gp_error *cause)
     outer->cause = cause;
     outer->owns_cause = true;
     return outer;
+}
+
+const gp_error *gp_error_at_spot(const gp_error *error, gp_spot spot)
+{
+    gp_error *outer = spot.source ? wrap(error, strlen(spot.source) + 1) : NULL;
+    if (!outer) {
+        return error;
+    }
+    outer->spot = spot;
+    outer->spot.source = memcpy(outer->text, spot.source, strlen(spot.source) + 1);
+    return outer;
+}
+
+gp_spot gp_error_spot(const gp_error *error)
+{
+    while (error->inner && !error->spot.source) {
+        error = error->inner;
+    }
+    return error->spot;
+}
+
+const gp_error *gp_error_in_file(const gp_error *error, const char *file)
+{
+    gp_place place = {.file = file, .line = error->line};
+    const gp_error *placed = gp_error_new(error->code, place, "%s", error->message);
+    placed = gp_error_at_spot(placed, gp_error_spot(error));
+    gp_error_unref(error);
+    return placed;
 }
 
 /* The count is the one mutable part, and the static error has none. */

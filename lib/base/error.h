@@ -33,6 +33,23 @@ const gp_error *gp_error_caused_by(const gp_error *error, const gp_error *cause)
 /* Takes over an error that has a line, and returns it with that offset instead, or with neither. */
 const gp_error *gp_error_at_byte(const gp_error *error, const uint64_t *offset);
 
+/* Takes over an error that names no file, and returns one that names this file, at the same line.
+ */
+const gp_error *gp_error_in_file(const gp_error *error, const char *file);
+
+/* Where a wrong command goes wrong: a span of bytes within a text, such as an expression. */
+typedef struct gp_spot {
+    const char *source; /* NULL for no spot */
+    size_t offset;
+    size_t length;
+} gp_spot;
+
+/* Takes over the error, and returns it with a copy of the spot. */
+const gp_error *gp_error_at_spot(const gp_error *error, gp_spot spot);
+
+/* The source is borrowed from the error. */
+gp_spot gp_error_spot(const gp_error *error);
+
 const gp_error *gp_error_ref(const gp_error *error);
 void gp_error_unref(const gp_error *error);
 

@@ -149,6 +149,25 @@ static const gp_error *set(struct rows *rows, size_t index, const char *word)
     }
 }
 
+const gp_option *gp_find_option(const gp_option *table, const char *word)
+{
+    gp_value name = gp_span(GP_STRING, word, strcspn(word, "="));
+    const gp_option *found = NULL;
+    for (; !found && word[0] == '-' && table && table->name; table++) {
+        if (table->type == GP_OPTION_GROUP) {
+            found = gp_find_option(table->group, word);
+        } else if (gp_same_text(gp_string(table->name), name)) {
+            found = table;
+        }
+    }
+    return found;
+}
+
+bool gp_option_takes_next_word(const gp_option *option, const char *word)
+{
+    return option && option->type != GP_OPTION_FLAG && !strchr(word, '=');
+}
+
 static const char *shift(gp_words *words)
 {
     words->count--;

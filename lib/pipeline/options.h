@@ -20,6 +20,12 @@ const gp_error *gp_parse_options(const gp_option_parser *parser, gp_words words)
 /* Takes only the options that come first, and leaves *words as the rest. */
 const gp_error *gp_parse_leading_options(const gp_option_parser *parser, gp_words *words);
 
+/* The row, in a table or its groups, that --name or --name=VALUE stands for, or NULL. */
+const gp_option *gp_find_option(const gp_option *table, const char *word);
+
+/* Whether the word, which stands for that option or for none, has its value in the next word. */
+bool gp_option_takes_next_word(const gp_option *option, const char *word);
+
 /* Splits text as a shell would, without its expansions: quotes, backslashes and # comments. */
 const gp_error *gp_split_words(const char *text, gp_arena *arena, gp_words *words);
 

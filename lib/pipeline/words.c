@@ -23,14 +23,23 @@ bool gp_add_word(gp_words *words, const char *word, gp_arena *arena)
     return true;
 }
 
+/* Of a backslash and the line end after it, or 0 if those are not there. */
+static size_t continuation_length(const char *at)
+{
+    if (strncmp(at, "\\\r\n", 3) == 0) {
+        return 3;
+    }
+    return strncmp(at, "\\\n", 2) == 0 ? 2 : 0;
+}
+
 static const char *skip_between_words(const char *at)
 {
     for (;;) {
         at += strspn(at, SPACES);
         if (*at == '#') {
             at += strcspn(at, "\n");
-        } else if (at[0] == '\\' && gp_is_line_end(at[1])) {
-            at++;
+        } else if (continuation_length(at) > 0) {
+            at += continuation_length(at);
         } else {
             return at;
         }
@@ -42,11 +51,13 @@ static const char *take_word(const char *at, char **out)
 {
     char quote = '\0';
     for (; *at != '\0' && (quote || !strchr(SPACES, *at)); at++) {
-        bool escapes =
-            *at == '\\' && at[1] != '\0' && quote != '\'' && (!quote || strchr("\"\\$`\n", at[1]));
-        if (escapes && *++at == '\n') {
+        if (quote != '\'' && continuation_length(at) > 0) {
+            at += continuation_length(at) - 1;
             continue;
         }
+        bool escapes =
+            *at == '\\' && at[1] != '\0' && quote != '\'' && (!quote || strchr("\"\\$`", at[1]));
+        at += escapes;
         if (!escapes && (quote ? *at == quote : *at == '"' || *at == '\'')) {
             quote = (char)(quote ? '\0' : *at);
         } else {
@@ -55,6 +66,17 @@ static const char *take_word(const char *at, char **out)
     }
     *(*out)++ = '\0';
     return quote ? NULL : at;
+}
+
+static const gp_error *never_closed(const char *text, const char *word)
+{
+    gp_place place = {.line = 1};
+    for (const char *at = text; at < word; at++) {
+        place.line += *at == '\n';
+    }
+    gp_value first_line = gp_span(GP_STRING, word, strcspn(word, "\r\n"));
+    return gp_error_new(GP_EUSAGE, place, "a quote is never closed, at: %s",
+                        gp_excerpt_of(first_line).text);
 }
 
 const gp_error *gp_split_words(const char *text, gp_arena *arena, gp_words *words)
@@ -67,8 +89,7 @@ const gp_error *gp_split_words(const char *text, gp_arena *arena, gp_words *word
         }
         at = take_word(at, &out);
         if (!at) {
-            return gp_error_new(GP_EUSAGE, (gp_place){0}, "a quote is never closed, at: %s",
-                                gp_excerpt_of(gp_string(start)).text);
+            return never_closed(text, start);
         }
     }
     return NULL;

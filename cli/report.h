@@ -1,0 +1,14 @@
+/* Telling on stderr how things have ended. Each function returns the exit status. */
+#ifndef GP_CLI_REPORT_H
+#define GP_CLI_REPORT_H
+
+#include "lib/genpipe.h"
+
+/* `script` is the file that the pipeline was read from, or NULL. */
+int report_error(const gp_error *error, const char *script);
+int report_run(gp_gen *pipeline, const char *script);
+
+/* After printing on stdout. */
+int finish_printing(void);
+
+#endif
