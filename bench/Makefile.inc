@@ -45,7 +45,7 @@ bench_cppflags = -I$(srcdir)/lib
 # Make exports the variables of its command line, so the shell can pass them on with any quotes in
 # them intact.
 bench_python = PATH="$(abs_builddir):$(abs_builddir)/%D%:$$PATH" python3 -B
-bench_options = --data "$${DATA:-%D%/data}" $${SIZE:+--size "$$SIZE"}
+bench_options = --data "$${INPUTS:-%D%/data}" $${SIZE:+--size "$$SIZE"}
 
 .PHONY: bench bench-speed
 bench: $(bench_programs)

@@ -124,4 +124,4 @@ EXTRA_DIST += build-aux/check-portable.sh %D%/missing-codecs.txt %D%/threads
 check-local: check-units check-faults check-cases check-docs check-limits check-some-numbers
 .PHONY: check-units check-faults check-cases check-docs
 
-EXTRA_DIST += %D%/cases %D%/install.sh %D%/run-cases
+EXTRA_DIST += %D%/cases %D%/install.sh %D%/manual.sh %D%/run-cases
