@@ -106,7 +106,7 @@ static const char *advice_for(gp_json_layout layout, gp_json_fault fault, gp_val
     if (fault == GP_JSON_NOT_UTF8) {
         return " (name the encoding, as in parse --encoding utf-16 or windows-1252)";
     }
-    if (gp_looks_like_utf16(rest)) {
+    if (gp_looks_like_utf16(rest) && rest.text[0] != '\n') {
         return " (" GP_UTF16_HINT ")";
     }
     if (layout == GP_JSON_LINES && (rest.length == 0 || fault == GP_JSON_TRAILING_TEXT)) {
