@@ -60,6 +60,7 @@ typedef struct gp_blocks {
     uint64_t line;
     gp_buffer blanks;  /* runs of empty rows that no record has followed yet */
     bool after_return; /* the last row ended with a CR, whose LF may still come */
+    bool after_feed;   /* what has been scanned ends with LF, so `line` has nothing on it yet */
     bool broken;
 
     /* For the consumer: where it has got to. */

@@ -145,6 +145,10 @@ static bool hand_over(gp_blocks *blocks, gp_block *block, const gp_text_window *
             return false;
         }
     }
+    const gp_text_window *filled = last->consumed > 0 ? last : &block->seam;
+    if (filled->consumed > 0) {
+        blocks->after_feed = filled->text[filled->consumed - 1] == '\n';
+    }
     blocks->state = last->state;
     blocks->carry_scanned = blocks->carry.length;
     return true;
@@ -219,6 +223,7 @@ static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
         blocks->state = source->first_state;
         blocks->blanks.length = 0;
         blocks->after_return = false;
+        blocks->after_feed = false;
     }
     if (can_wait(blocks, block)) {
         forget(&block->body);
@@ -237,9 +242,8 @@ static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
         return gp_record_too_long(source, blocks->line, true);
     }
     if ((blocks->carry.length > 0 || blocks->state != 0) && block->ends_file) {
-        uint64_t line = blocks->carry.length > 0
-                            ? blocks->line + last->lines_to_open
-                            : blocks->line - (blocks->line > source->first_line);
+        uint64_t line = blocks->carry.length > 0 ? blocks->line + last->lines_to_open
+                                                 : blocks->line - blocks->after_feed;
         gp_place open_at = {source->stream->name, line, blocks->context->stage_name};
         return gp_error_new(GP_EDATA, open_at, "%s", source->syntax->unfinished);
     }

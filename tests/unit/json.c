@@ -274,6 +274,18 @@ START_TEST(broken_syntax_is_quoted_alike_wherever_blocks_end)
 }
 END_TEST
 
+START_TEST(an_open_array_is_blamed_on_its_last_line_wherever_blocks_end)
+{
+    gp_value text = gp_string("[{\"a\":1},\n{\"a\":2}");
+    write_file("open.json", text);
+    for (size_t size = 1; size <= text.length; size++) {
+        gp_gen *parser = gp_pipeline("--threads 1 read open.json ! parse");
+        ck_assert_str_eq(text_from(in_blocks_of(parser, size, false)),
+                         "error: open.json:2: parse: a JSON array or object is never closed");
+    }
+}
+END_TEST
+
 SUITE(json, tests)
 {
     tcase_add_loop_test(tests, a_value_that_is_cut_short_fails_at_its_end, 0, GP_ISA_COUNT);
@@ -283,5 +295,6 @@ SUITE(json, tests)
     tcase_add_test(tests, a_cursor_meets_every_part);
     tcase_add_loop_test(tests, records_are_the_same_wherever_blocks_end, 0, GP_ISA_COUNT);
     tcase_add_test(tests, an_array_that_is_cut_short_is_an_error);
+    tcase_add_test(tests, an_open_array_is_blamed_on_its_last_line_wherever_blocks_end);
     tcase_add_test(tests, broken_syntax_is_quoted_alike_wherever_blocks_end);
 }
