@@ -10,6 +10,6 @@ cd coverage
 [ -f Makefile ] ||
     "$top/configure" --quiet --disable-shared CFLAGS="-O1 --coverage -fprofile-update=prefer-atomic"
 find . -name '*.gcda' -delete
-CK_TIMEOUT_MULTIPLIER=5 CASE_SECONDS=150 make -s -j"$(getconf _NPROCESSORS_ONLN)" check
+CK_TIMEOUT_MULTIPLIER=5 make -s -j"$(getconf _NPROCESSORS_ONLN)" check
 gcovr --root "$top" --filter "$top/lib/" --filter "$top/stages/" --sort-percentage \
     --fail-under-line 90 .
