@@ -1,16 +1,32 @@
-bin_PROGRAMS += genpipe
-genpipe_SOURCES = \
+# What both the command and the maker of its manual need.
+description_sources = \
+	%D%/catalog.c \
+	%D%/catalog.h \
 	%D%/command.c \
 	%D%/command.h \
+	%D%/describe.c \
+	%D%/describe.h \
+	%D%/page.h \
+	%D%/script.c \
+	%D%/script.h
+
+bin_PROGRAMS += genpipe
+genpipe_SOURCES = $(description_sources) \
+	%D%/caret.c \
+	%D%/caret.h \
 	%D%/help.c \
 	%D%/help.h \
 	%D%/main.c \
 	%D%/report.c \
 	%D%/report.h \
-	%D%/script.c \
-	%D%/script.h \
+	%D%/screen.c \
 	%D%/signals.c \
 	%D%/signals.h \
+	%D%/slips.c \
+	%D%/slips.h \
 	%D%/terminal.c \
 	%D%/terminal.h
 genpipe_LDADD = libcore.la
+
+include cli/manual/Makefile.inc
+include cli/completion/Makefile.inc

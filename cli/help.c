@@ -1,89 +1,125 @@
 #include "cli/help.h"
 
-#include "lib/genpipe.h"
+#include "cli/describe.h"
 
 #include <stdio.h>
 
-#define NAME_COLUMN 24
+#define NAME_ROOM 10
+#define FAMILY_ROOM 15
+#define TOPIC_ROOM 24
 
-static bool is_argument(const gp_option *option)
+static const struct layout *const screen = &screen_layout;
+
+static void print_tour(void)
 {
-    return option->type != GP_OPTION_GROUP && option->name[0] != '-';
+    static const char *const stops[][2] = {
+        {"Try it with no file. A lone ! stands between stages:",
+         "range 1 4 ! map 'square = n * n'"},
+        {"Look at a file, be it CSV, TSV or JSON, compressed or not:", "read orders.csv ! head 5"},
+        {"Keep some records, and compute a column:",
+         "read orders.csv ! filter 'price > 100' ! map 'total = qty * price'"},
+        {"Sum up groups, and sort them:",
+         "read orders.csv ! aggregate 'n = sum(qty)' --by city ! sort n:desc"},
+        {"Convert. The extensions choose the format and the codec:",
+         "read orders.csv ! write orders.jsonl.gz"},
+    };
+    screen->entry("genpipe", "genpipe filters, reshapes and converts files of any size.");
+    for (size_t i = 0; i < GP_COUNT(stops); i++) {
+        screen->paragraph(stops[i][0]);
+        screen->command(stops[i][1]);
+    }
+    screen->list("Command");
+    screen->item("genpipe help", "All the stages and options.", TOPIC_ROOM);
+    screen->item("genpipe help NAME", "One stage or function, with an example.", TOPIC_ROOM);
+    screen->item("genpipe help expressions", "What filter, map and aggregate take.", TOPIC_ROOM);
 }
 
-static void print_options(FILE *out, const gp_option *options)
+static void print_overview(void)
 {
-    for (const gp_option *option = options; option && option->name; option++) {
-        if (option->type == GP_OPTION_GROUP) {
-            print_options(out, option->group);
-            continue;
-        }
-        int width = fprintf(out, "  %s %s", option->name, option->value ? option->value : "");
-        fprintf(out, "%*s %s\n", width < NAME_COLUMN ? NAME_COLUMN - width : 0, "", option->help);
-    }
-}
-
-static void print_argument(FILE *out, const gp_option *argument)
-{
-    fputs(argument->required ? " " : " [", out);
-    if (!argument->choice) {
-        fputs(argument->name, out);
-    }
-    for (size_t i = 0; argument->choice && argument->choice(i); i++) {
-        fprintf(out, "%s%s", i > 0 ? "|" : "", argument->choice(i));
-    }
-    bool repeats = argument->type == GP_OPTION_WORDS && !argument->required;
-    fprintf(out, "%s%s", repeats ? "..." : "", argument->required ? "" : "]");
-}
-
-static void print_usage(FILE *out, const gp_stage *stage)
-{
-    bool has_options = false;
-    fputs(stage->name, out);
-    for (const gp_option *option = stage->options; option && option->name; option++) {
-        has_options |= !is_argument(option);
-        if (is_argument(option)) {
-            print_argument(out, option);
-        }
-    }
-    fputs(has_options ? " [OPTION...]\n" : "\n", out);
-}
-
-static void print_help(FILE *out)
-{
-    fputs("usage: genpipe [OPTION...] STAGE [ARG...] [! STAGE [ARG...]]...\n"
-          "\n"
-          "Streams records through a chain of stages. Reading, decompressing, parsing,\n"
-          "formatting and writing are put in where they are left out:\n"
-          "\n"
-          "  genpipe read orders.csv.gz ! filter 'country == \"DE\" and price > 100' \\\n"
-          "      ! map 'total = qty * price' ! select id,city,total ! write out.csv\n"
-          "\n"
-          "Stages:\n",
-          out);
+    screen->entry("genpipe", "usage: " SYNOPSIS);
+    describe_chain(screen);
+    screen->section("Stages");
     const gp_stage *stage;
     for (size_t i = 0; (stage = gp_builtin_stage(i)); i++) {
-        fprintf(out, "  %-11s %s\n", stage->name, stage->summary);
+        screen->item(stage->name, stage->summary, NAME_ROOM);
     }
-    fputs("\nOptions:\n", out);
-    print_options(out, gp_pipeline_options());
-    print_options(out, command_options);
-    fputs("\nExit status: 0 success, 1 bad data or a failure of I/O, 2 a wrong command.\n", out);
+    screen->paragraph("These options come before the first stage:");
+    describe_leading_options(screen);
+    describe_exit_status(screen);
+    screen->paragraph("More: genpipe help STAGE, help expressions, help functions, help FUNCTION.");
 }
 
-static bool print_stage_help(FILE *out, const char *name)
+static const gp_error *print_names_of_functions(void)
 {
-    const gp_stage *stage;
-    for (size_t i = 0; (stage = gp_builtin_stage(i)) && strcmp(stage->name, name) != 0; i++) {
+    gp_buffer names = {0};
+    bool listed = true;
+    struct listed_function each;
+    for (size_t i = 0; listed && (each = function_at(i)).function; i++) {
+        listed = gp_buffer_printf(&names, "%s ", each.function->name);
+        if (listed && function_at(i + 1).family != each.family) {
+            screen->item(each.family->name, names.data, FAMILY_ROOM);
+            names.length = 0;
+        }
     }
-    if (!stage) {
-        return false;
+    gp_buffer_free(&names);
+    return listed ? NULL : gp_error_no_memory();
+}
+
+static const gp_error *print_expressions(void)
+{
+    screen->entry("expressions", "Expressions");
+    describe_syntax(screen);
+    screen->paragraph("The functions; genpipe help FUNCTION describes one:");
+    screen->list("Family");
+    return print_names_of_functions();
+}
+
+static const gp_error *no_such_topic(const char *topic)
+{
+    gp_nearest nearest = {.wanted = gp_string(topic)};
+    gp_nearest_offer(&nearest, gp_string("expressions"));
+    gp_nearest_offer(&nearest, gp_string("functions"));
+    for (size_t i = 0; gp_builtin_stage(i); i++) {
+        gp_nearest_offer(&nearest, gp_string(gp_builtin_stage(i)->name));
     }
-    print_usage(out, stage);
-    fprintf(out, "\n%s\n\n", stage->summary);
-    print_options(out, stage->options);
-    fprintf(out, "%sExample:\n  genpipe %s\n", stage->options ? "\n" : "", stage->example);
-    return true;
+    for (size_t i = 0; function_at(i).function; i++) {
+        gp_nearest_offer(&nearest, gp_string(function_at(i).function->name));
+    }
+    bool close = nearest.best.kind != GP_NULL;
+    return gp_error_new(GP_EUSAGE, (gp_place){0}, "no stage or function \"%s\"%s", topic,
+                        close ? gp_nearest_hint(&nearest).text : " (for a list: genpipe help)");
+}
+
+/* A name may have several meanings: count is a stage and a function, and min two functions. */
+static const gp_error *print_meanings(const char *name)
+{
+    const gp_stage *stage = stage_named(name);
+    bool found = stage != NULL;
+    if (stage) {
+        describe_stage(screen, stage);
+    }
+    for (size_t i = 0; function_at(i).function; i++) {
+        if (gp_is_word(gp_string(name), function_at(i).function->name)) {
+            fputs(found ? "\n" : "", stdout);
+            describe_function(screen, function_at(i));
+            found = true;
+        }
+    }
+    return found ? NULL : no_such_topic(name);
+}
+
+static const gp_error *print_topic(const char *topic)
+{
+    if (!topic || strcmp(topic, "stages") == 0 || strcmp(topic, "help") == 0) {
+        print_overview();
+        return NULL;
+    }
+    if (strcmp(topic, "functions") == 0) {
+        screen->entry("functions", "Functions");
+        describe_families(screen, screen->section);
+        return NULL;
+    }
+    return strcmp(topic, "expressions") == 0 ? print_expressions() : print_meanings(topic);
 }
 
 /* The name of the first stage that has --help among its options, or NULL. */
@@ -107,7 +143,8 @@ static bool starts_with_help(gp_words stages)
 
 static bool is_bare(const struct command *command)
 {
-    return command->words.count == 1 && !command->explain && !command->help;
+    return command->stages.count == 0 && command->words.count == 1 && !command->explain &&
+           !command->help;
 }
 
 bool asks_for_help(const struct command *command)
@@ -128,9 +165,9 @@ static const char *topic_of(const struct command *command)
 
 const gp_error *give_help(const struct command *command)
 {
-    const char *topic = topic_of(command);
-    if (!topic || !print_stage_help(stdout, topic)) {
-        print_help(stdout);
+    if (is_bare(command)) {
+        print_tour();
+        return NULL;
     }
-    return NULL;
+    return print_topic(topic_of(command));
 }

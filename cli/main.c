@@ -3,6 +3,7 @@
 #include "cli/help.h"
 #include "cli/report.h"
 #include "cli/signals.h"
+#include "cli/slips.h"
 
 static int run(const struct command *command)
 {
@@ -11,20 +12,22 @@ static int run(const struct command *command)
         const char *plan = gp_explain(pipeline);
         fputs(plan ? plan : "", stdout);
     } else {
+        announce_wait(command);
         cancel_on_signal(pipeline);
         gp_run(pipeline);
         cancel_on_signal(NULL);
         die_if_signalled();
     }
     int status = report_run(pipeline, command->script);
+    hint_at_slip(command, gp_error_of(pipeline));
     gp_unref(pipeline);
     return status;
 }
 
 /* Takes over the error, which may be NULL. */
-static int conclude(const gp_error *error)
+static int conclude(const gp_error *error, const char *script)
 {
-    int status = error ? report_error(error, NULL) : finish_printing();
+    int status = error ? report_error(error, script) : finish_printing();
     gp_error_unref(error);
     return status;
 }
@@ -35,7 +38,11 @@ static int obey(const struct command *command)
         printf("genpipe %s\n", gp_version());
         return finish_printing();
     }
-    return asks_for_help(command) ? conclude(give_help(command)) : run(command);
+    if (asks_for_help(command)) {
+        return conclude(give_help(command), command->script);
+    }
+    const gp_error *slip = find_slip(command);
+    return slip ? conclude(slip, command->script) : run(command);
 }
 
 int main(int argc, char **argv)
@@ -43,7 +50,7 @@ int main(int argc, char **argv)
     gp_words arguments = {(const char *const *)argv + 1, argc > 0 ? (size_t)argc - 1 : 0};
     struct command command = {0};
     const gp_error *error = read_command(&command, arguments);
-    int status = error ? conclude(error) : obey(&command);
+    int status = error ? conclude(error, NULL) : obey(&command);
     free_command(&command);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include "cli/caret.h"
 #include "cli/terminal.h"
 #include "lib/base/error.h"
 
@@ -21,8 +22,20 @@ int report_error(const gp_error *error, const char *script)
     }
     print_styled(stderr, STYLE_ERROR, "genpipe:");
     fprintf(stderr, " %s\n", gp_error_message(told));
+    print_caret(stderr, gp_error_spot(told));
     gp_error_unref(told);
     return wrong_command ? EXIT_WRONG_COMMAND : EXIT_BAD_DATA;
+}
+
+void report_note(const char *label, const char *format, ...)
+{
+    fprintf(stderr, "%sgenpipe: %s:%s ", style_code(stderr, STYLE_WARNING), label,
+            style_code(stderr, STYLE_PLAIN));
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
 }
 
 int report_run(gp_gen *pipeline, const char *script)
@@ -31,8 +44,7 @@ int report_run(gp_gen *pipeline, const char *script)
         return report_error(gp_error_of(pipeline), script);
     }
     for (size_t i = 0; gp_warning(pipeline, i); i++) {
-        print_styled(stderr, STYLE_WARNING, "genpipe: warning:");
-        fprintf(stderr, " %s\n", gp_warning(pipeline, i));
+        report_note("warning", "%s", gp_warning(pipeline, i));
     }
     uint64_t skipped = gp_skipped(pipeline);
     if (skipped > 0) {

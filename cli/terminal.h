@@ -22,4 +22,7 @@ void print_styled(FILE *stream, enum style style, const char *text);
 /* In columns; 80 if the stream is not a terminal, or that does not say. */
 size_t terminal_width(FILE *stream);
 
+/* The columns that UTF-8 text with no control character takes. */
+size_t display_width(const char *text, size_t length);
+
 #endif

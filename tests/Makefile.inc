@@ -84,6 +84,13 @@ check-docs: genpipe$(EXEEXT)
 	CASE_FILES=$(srcdir)/examples/data $(srcdir)/%D%/run-cases genpipe$(EXEEXT) \
 		$(srcdir)/README.md $(srcdir)/docs/*.md
 
+check-completion: genpipe$(EXEEXT) $(bashcompletion_DATA)
+	COMPLETION=$(abs_builddir)/$(bashcompletion_DATA) $(srcdir)/%D%/run-cases genpipe$(EXEEXT) \
+		$(srcdir)/%D%/completion.txt
+
+.PHONY: check-completion
+EXTRA_DIST += %D%/completion.txt
+
 # A sanitizer or an emulator maps much memory of its own, so there the cases run without bounds.
 check-limits: genpipe$(EXEEXT) bench/peak$(EXEEXT)
 	@case "$(CC) $(CFLAGS)" in *-fsanitize=*) export UNMEASURED=1 ;; esac; \
@@ -121,6 +128,7 @@ check-threads:
 .PHONY: check-portable check-threads
 EXTRA_DIST += build-aux/check-portable.sh %D%/missing-codecs.txt %D%/threads
 
+check-local: check-reference check-completion
 check-local: check-units check-faults check-cases check-docs check-limits check-some-numbers
 .PHONY: check-units check-faults check-cases check-docs
 

@@ -30,8 +30,9 @@ typedef struct gp_function {
     const char *name;
     const char *usage;
     const char *summary;
-    const char *example; /* an expression that needs no record... */
+    const char *example; /* an expression... */
     const char *result;  /* ...and what it prints */
+    bool example_reads;  /* it is at the last record of numbers.csv, whose n is 1, 2, 3, 4 */
     size_t least;
     size_t most;
     gp_type returns;

@@ -117,7 +117,7 @@ static const gp_function functions[] = {
     {
         .name = "extract_all",
         .usage = "extract_all(x, regex[, group])",
-        .summary = "The same for every match, as an array.",
+        .summary = "What extract gives, for every match, as an array.",
         .example = "extract_all(\"3 of 12\", \"\\d+\")",
         .result = "[\"3\",\"12\"]",
         .least = 2,

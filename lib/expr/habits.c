@@ -17,10 +17,15 @@ static const struct habit functions[] = {
     {{"string_agg", "group_concat"}, "write join(list(x), separator)"},
     {{"rank", "row_number"}, "sort first, then number the records with window 'n = count()'"},
     {{"count", "sum", "mean", "stddev"}, "it belongs in aggregate or window"},
+    {{"first", "last"}, "it belongs in aggregate or window"},
+    {{"median", "quantile", "count_distinct", "list"}, "it belongs in aggregate"},
+    {{"lag", "moving_mean"}, "it belongs in window"},
 };
 
 static const struct habit operators[] = {
     {{"="}, "to compare, write =="},
+    {{"$"}, "a column is written without $, and in `backticks` if its name has spaces"},
+    {{"&", "|"}, "to join tests, write `and` or `or`"},
     {{"<>"}, "for \"not equal\", write !="},
     {{"is"}, "to test for null, write x == null or x != null"},
     {{"like", "ilike"}, "to match a pattern, write x =~ \"regex\""},

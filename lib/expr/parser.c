@@ -48,7 +48,6 @@ static const struct infix {
 
 struct parser {
     gp_program *program;
-    const char *text;
     gp_token token;       /* the next one */
     const char *consumed; /* the end of the last one */
     size_t nesting;
@@ -87,8 +86,9 @@ static void *fail_here(struct parser *parser, const char *problem)
         gp_fail(parser->program->g, GP_EUSAGE, "%s, at: %s", problem, gp_excerpt_of(rest).text);
     } else {
         gp_fail(parser->program->g, GP_EUSAGE, "%s, at the end of: %s", problem,
-                gp_excerpt_of(gp_string(parser->text)).text);
+                gp_excerpt_of(gp_string(parser->program->text)).text);
     }
+    gp_point_at(parser->program->g, parser->program->text, parser->token.source);
     return NULL;
 }
 
@@ -272,7 +272,10 @@ static gp_node *primary(struct parser *parser)
         break;
     }
     if (!accept(parser, "(")) {
-        return fail_expecting(parser, "expected a value");
+        return fail_expecting(parser, parser->consumed
+                                          ? "expected a value"
+                                          : "expected a value (if the shell has taken a $name: a "
+                                            "column is written without $, inside single quotes)");
     }
     gp_node *inner = expression(parser, LEVEL_OR);
     return !inner || accept(parser, ")") ? inner : fail_expecting(parser, "expected )");
@@ -371,7 +374,8 @@ static gp_node *expression(struct parser *parser, enum level level)
 
 static struct parser parser_of(gp_program *program, const char *text)
 {
-    return (struct parser){.program = program, .text = text, .token = gp_first_token(text)};
+    program->text = text;
+    return (struct parser){.program = program, .token = gp_first_token(text)};
 }
 
 static bool finish(struct parser *parser, bool parsed)
@@ -391,6 +395,16 @@ gp_node *gp_compile(gp_program *program, const char *text)
     return finish(&parser, node) ? node : NULL;
 }
 
+/* It ends where it did before: at a comma or a closing bracket. */
+gp_node *gp_compile_again(gp_program *program, const gp_node *argument)
+{
+    struct parser parser = parser_of(program, argument->whole);
+    parser.token = gp_first_token(argument->source.text);
+    gp_node *node = expression(&parser, LEVEL_OR);
+    gp_buffer_free(&parser.pending);
+    return node;
+}
+
 gp_node *gp_compile_test(gp_program *program, const char *text)
 {
     gp_node *node = gp_compile(program, text);
@@ -406,6 +420,9 @@ static bool assignment(struct parser *parser)
 {
     gp_token_kind kind = parser->token.kind;
     bool is_name = kind == GP_TOKEN_NAME || kind == GP_TOKEN_QUOTED_NAME || kind == GP_TOKEN_TEXT;
+    if (kind == GP_TOKEN_ARGUMENT) {
+        return fail_here(parser, "a column is written without $");
+    }
     if (!is_name || !is(gp_token_after(parser->token), "=")) {
         return fail_here(parser, "expected NAME = EXPRESSION");
     }

@@ -32,8 +32,13 @@ gp_node *gp_node_new(gp_program *program, gp_value source, gp_node *const *opera
         gp_fail_memory(program->g);
         return NULL;
     }
-    *node =
-        (gp_node){.form = GP_NODE_COMPUTED, .operands = copies, .count = count, .source = source};
+    *node = (gp_node){
+        .form = GP_NODE_COMPUTED,
+        .operands = copies,
+        .count = count,
+        .source = source,
+        .whole = program->text,
+    };
     for (size_t i = 0; i < count; i++) {
         copies[i] = operands[i];
         node->height = gp_max(node->height, operands[i]->height + 1);
@@ -57,6 +62,15 @@ gp_node *gp_constant_node(gp_program *program, gp_value source, gp_value constan
     return node;
 }
 
+bool gp_point_at(gp_gen *g, const char *whole, gp_value part)
+{
+    if (gp_error_code(g->error) == GP_EUSAGE) {
+        gp_spot spot = {whole, (size_t)(part.text - whole), part.length};
+        g->error = gp_error_at_spot(g->error, spot);
+    }
+    return false;
+}
+
 bool gp_fail_compiling(gp_program *program, const gp_node *node, const char *format, ...)
 {
     if (!gp_live(program->g)) {
@@ -70,8 +84,9 @@ bool gp_fail_compiling(gp_program *program, const gp_node *node, const char *for
     if (!described) {
         return gp_fail_memory(program->g);
     }
-    return gp_fail(program->g, GP_EUSAGE, "%s, in: %s", program->problem.data,
-                   gp_excerpt_of(node->source).text);
+    gp_fail(program->g, GP_EUSAGE, "%s, in: %s", program->problem.data,
+            gp_excerpt_of(node->source).text);
+    return gp_point_at(program->g, node->whole, node->source);
 }
 
 gp_type gp_common_type(gp_type a, gp_type b)
@@ -250,7 +265,7 @@ bool gp_bind_program(gp_program *program, const gp_schema *schema)
             continue;
         }
         if (!gp_find_column(program->g, schema, each->name, &node->column)) {
-            return false;
+            return gp_point_at(program->g, node->whole, node->source);
         }
         /* `price` may turn out to mean `Price`, which an earlier assignment has set. */
         node->state = assignment_to(program, each->earlier_assignments, node->column.name);

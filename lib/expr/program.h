@@ -38,7 +38,8 @@ struct gp_node {
     int variant; /* the evaluator's own: which operator, say */
     void *state; /* the evaluator's own: a compiled pattern, say */
     const struct gp_function *function;
-    gp_value source; /* its text, for messages */
+    gp_value source;   /* its text, for messages */
+    const char *whole; /* the expression that it is a part of */
     size_t height;
 };
 
@@ -57,6 +58,7 @@ struct gp_program {
     uint64_t row;
     gp_gen *g;
     gp_arena code;
+    const char *text;           /* the one being compiled */
     gp_assignment *assignments; /* in order */
     struct gp_reference *references;
     struct gp_reference *suspects;         /* see gp_watch_for_misquoting */
@@ -75,6 +77,12 @@ bool gp_keep_program(gp_gen *g, gp_program *program);
 gp_node *gp_compile(gp_program *program, const char *text);
 gp_node *gp_compile_test(gp_program *program, const char *text);
 bool gp_compile_assignments(gp_program *program, const char *text);
+
+/* Compiles an argument of a call in another program, whose text it borrows. */
+gp_node *gp_compile_again(gp_program *program, const gp_node *argument);
+
+/* After g has failed: has its error point at that part of the whole text. Returns false. */
+bool gp_point_at(gp_gen *g, const char *whole, gp_value part);
 
 /* Finds the columns that all its expressions name. */
 bool gp_bind_program(gp_program *program, const gp_schema *schema);

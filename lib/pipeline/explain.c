@@ -11,6 +11,11 @@ static const char *const memory_classes[] = {
     [GP_MEMORY_SPILLS] = "spills",
 };
 
+const char *gp_memory_class_name(gp_memory_class memory)
+{
+    return memory_classes[memory];
+}
+
 static bool append_line(const gp_plan_step *step, const char *threads, gp_buffer *out)
 {
     size_t start = out->length;

@@ -81,6 +81,8 @@ gp_gen *gp_plan_copy(gp_plan_step *step, gp_gen *input, struct gp_lane *lane);
 /* Has the generator work for the step, in that lane or none, and returns it. */
 gp_gen *gp_plan_adopt(gp_plan_step *step, gp_gen *g, struct gp_lane *lane);
 
+const char *gp_memory_class_name(gp_memory_class memory);
+
 /* Appends a line for each step. */
 bool gp_plan_explain(const gp_plan *plan, gp_buffer *out);
 

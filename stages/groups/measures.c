@@ -131,13 +131,10 @@ static bool prepare(gp_program *program, gp_node *node)
         return false;
     }
     if (node->count > 0) {
-        gp_value source = node->operands[0]->source;
         if (has_aggregate(node->operands[0])) {
             return gp_fail_compiling(program, node, "one aggregate function is inside another");
         }
-        const char *text = gp_arena_copy(&program->code, source.text, source.length);
-        measure.argument =
-            text || gp_fail_memory(program->g) ? gp_compile(&measures->for_records, text) : NULL;
+        measure.argument = gp_compile_again(&measures->for_records, node->operands[0]);
         if (!measure.argument) {
             return false;
         }
@@ -149,7 +146,7 @@ static bool prepare(gp_program *program, gp_node *node)
 
 #define AGGREGATE(function, accumulator, type)                                                     \
     .name = #function, .detail = &gp_##accumulator##_accumulator, .returns = (type),               \
-    .evaluate = read_result, .prepare = prepare
+    .evaluate = read_result, .prepare = prepare, .example_reads = true
 
 #define OF_ONE(function) .usage = #function "(x)", .least = 1, .most = 1
 
@@ -164,6 +161,8 @@ static const gp_function functions[] = {
         .least = 1,
         .most = 2,
         .summary = "x in the record before, or so many before.",
+        .example = "lag(n)",
+        .result = "3",
     },
     {
         AGGREGATE(moving_mean, moving_mean, GP_TYPE_NUMBER),
@@ -171,57 +170,79 @@ static const gp_function functions[] = {
         .least = 2,
         .most = 2,
         .summary = "The mean of x in this record and those before it, n at most.",
+        .example = "moving_mean(n, 2)",
+        .result = "3.5",
     },
     {
         AGGREGATE(count, count, GP_TYPE_NUMBER),
         .usage = "count([x])",
         .most = 1,
         .summary = "The number of records, or of those in which x is not null.",
+        .example = "count()",
+        .result = "4",
     },
     {
         AGGREGATE(sum, sum, GP_TYPE_NUMBER),
         OF_ONE(sum),
         .summary = "The sum, exact up to 38 digits.",
+        .example = "sum(n)",
+        .result = "10",
     },
     {
         AGGREGATE(mean, mean, GP_TYPE_NUMBER),
         OF_ONE(mean),
         .summary = "The sum divided by the count.",
+        .example = "mean(n)",
+        .result = "2.5",
     },
     {
         AGGREGATE(min, min, GP_TYPE_CELL),
         OF_ONE(min),
         .summary = "The cell that sort would put first, with its text.",
+        .example = "min(n)",
+        .result = "1",
     },
     {
         AGGREGATE(max, max, GP_TYPE_CELL),
         OF_ONE(max),
         .summary = "The cell that sort would put last, with its text.",
+        .example = "max(n)",
+        .result = "4",
     },
     {
         AGGREGATE(first, first, GP_TYPE_CELL),
         OF_ONE(first),
         .summary = "The first value.",
+        .example = "first(n)",
+        .result = "1",
     },
     {
         AGGREGATE(last, last, GP_TYPE_CELL),
         OF_ONE(last),
         .summary = "The last value.",
+        .example = "last(n)",
+        .result = "4",
     },
     {
         AGGREGATE(stddev, stddev, GP_TYPE_NUMBER),
         OF_ONE(stddev),
         .summary = "The standard deviation of a sample; null for fewer than two values.",
+        .example = "round(stddev(n), 3)",
+        .result = "1.291",
     },
     {
         AGGREGATE(count_distinct, count_distinct, GP_TYPE_NUMBER),
         OF_ONE(count_distinct),
         .summary = "The number of different texts.",
+        .example = "count_distinct(n % 2)",
+        .result = "2",
     },
     {
         AGGREGATE(median, quantile, GP_TYPE_NUMBER),
         OF_ONE(median),
         .summary = "The middle value, or halfway between the two in the middle.",
+        .example = "median(n)",
+        .result = "2.5",
     },
     {
         AGGREGATE(quantile, quantile, GP_TYPE_NUMBER),
@@ -229,11 +250,15 @@ static const gp_function functions[] = {
         .least = 2,
         .most = 2,
         .summary = "The value at that fraction of the way, from 0 to 1, interpolated linearly.",
+        .example = "quantile(n, 0.25)",
+        .result = "1.75",
     },
     {
         AGGREGATE(list, list, GP_TYPE_CELL),
         OF_ONE(list),
         .summary = "The values in input order, as a JSON array.",
+        .example = "list(n)",
+        .result = "[1,2,3,4]",
     },
 };
 

@@ -1,5 +1,5 @@
 /* The examples that the help shows are true. New stages and functions are covered unasked. */
-#include "lib/expr/function.h"
+#include "stages/groups/measures.h"
 #include "tests/unit/support.h"
 
 #include <glob.h>
@@ -34,29 +34,31 @@ START_TEST(a_stage_example_runs)
 }
 END_TEST
 
-static void check_function(const gp_function *function)
+static void check_family(const gp_family *family, const char *stage)
 {
-    ck_assert_msg(function->result, "the example of %s has no result", function->name);
-    ck_assert_msg(strstr(function->example, printed("%s(", function->name)),
-                  "%s is not in its example", function->name);
-    const char *value = value_of(function->example, "n\n1\n");
-    ck_assert_msg(strcmp(value, function->result) == 0, "%s gives %s, not %s", function->example,
-                  value, function->result);
+    write_file("numbers.csv", gp_string("n\n1\n2\n3\n4\n"));
+    ck_assert_uint_gt(family->count, 0);
+    for (const gp_function *each = family->functions; each < family->functions + family->count;
+         each++) {
+        ck_assert_msg(each->example && each->result, "%s has no example", each->name);
+        ck_assert_msg(strstr(each->example, printed("%s(", each->name)), "%s is not in its example",
+                      each->name);
+        const char *words[] = {stage, printed("x = %s", each->example)};
+        gp_gen *input = each->example_reads ? gp_read("numbers.csv") : gp_pipeline("range 0 1");
+        gp_gen *chain = gp_pipe_argv(input, GP_COUNT(words), words);
+        const char *value = text_from(gp_pipe(chain, "tail 1 ! select x ! format lines"));
+        ck_assert_msg(strcmp(value, printed("%s\n", each->result)) == 0, "%s gives %s, not %s",
+                      each->example, value, each->result);
+    }
 }
 
 START_TEST(function_examples_give_their_results)
 {
-    size_t checked = 0;
     for (const gp_family *const *family = gp_function_families; *family; family++) {
-        for (size_t i = 0; i < (*family)->count; i++) {
-            const gp_function *function = &(*family)->functions[i];
-            if (function->example) { /* those that need a record have none */
-                check_function(function);
-                checked++;
-            }
-        }
+        check_family(*family, "map");
     }
-    ck_assert_uint_gt(checked, 0);
+    check_family(&gp_aggregate_functions, "aggregate");
+    check_family(&gp_window_functions, "window");
 }
 END_TEST
 
