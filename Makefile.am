@@ -10,8 +10,8 @@ bin_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = LICENSE bootstrap build-aux/demo.sh build-aux/install-packages.sh docs examples \
-	ruff.toml
+EXTRA_DIST = CHANGELOG.md CONTRIBUTING.md LICENSE README.md bootstrap build-aux/demo.sh \
+	build-aux/install-packages.sh docs examples ruff.toml
 
 include lib/Makefile.inc
 include stages/Makefile.inc
@@ -53,3 +53,27 @@ libcore_la_LIBADD += libneon.la
 libneon_la_SOURCES = $(kernel_sources)
 libneon_la_CFLAGS = $(AM_CFLAGS) -DGP_COMPILING_NEON
 endif
+
+# Releases. CONTRIBUTING.md says what each target is for.
+tarball = $(distdir).tar.gz
+debian_package = $(PACKAGE)_$(VERSION)_$$(dpkg --print-architecture).deb
+EXTRA_DIST += build-aux/make-deb.sh tests/cluster.sh tests/release.sh tests/tarball.sh
+DISTCLEANFILES = $(PACKAGE)_$(VERSION)_*.deb
+
+# Whole folders are shipped, and Python may have left its caches in them.
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+
+deb: dist
+	$(srcdir)/build-aux/make-deb.sh $(tarball) $(VERSION)
+
+check-tarball: dist
+	$(srcdir)/tests/tarball.sh $(tarball)
+
+check-release: check-tarball deb
+	$(srcdir)/tests/release.sh $(tarball) $(debian_package)
+
+check-cluster: genpipe$(EXEEXT) bench/make-data$(EXEEXT)
+	$(srcdir)/tests/cluster.sh . $$ONLY
+
+.PHONY: deb check-tarball check-release check-cluster

@@ -84,6 +84,16 @@ readme_shows_the_main_job() {
         diff "$top/examples/main_job.c" -
 }
 
+stays_under_the_prefix() {
+    local prefix
+    prefix=$(pkg-config --variable=prefix genpipe)
+    [[ -z $(find root ! -type d ! -path "root$prefix/*") ]] && "root$prefix/bin/genpipe" --version >/dev/null
+}
+
+uninstall_leaves_no_file() {
+    make -s -C "$build" uninstall DESTDIR="$stage/root" >/dev/null && [[ -z $(find root ! -type d) ]]
+}
+
 absent=
 [[ $(uname -m) == x86_64 ]] || absent=gp_yield_jump
 printf 'id,city,country,qty,price\n1,Köln,DE,2,761.95\n2,Bonn,DE,1,5\n3,Lyon,FR,1,500\n' | gzip >orders.csv.gz
@@ -99,5 +109,7 @@ check "there are no mutable globals" has_no_mutable_globals
 check "the library never prints or exits" never_prints_or_exits
 check "the soname has a version" has_versioned_soname
 check "the README's program is the example" readme_shows_the_main_job
+check "the command and all else are under the prefix" stays_under_the_prefix
+check "uninstall leaves no file" uninstall_leaves_no_file
 echo "$passed passed, $failed failed"
 ((failed == 0))
