@@ -2,7 +2,7 @@
 # Runs examples/cluster under its engines, against the single run: cluster.sh BUILD [parallel|spark]...
 #
 # It installs Debian's parallel and Java. Unless spark-submit is on PATH, micromamba installs
-# conda-forge's pyspark in BUILD/spark.
+# conda-forge's pyspark 4 in BUILD/spark.
 set -euo pipefail
 build=$(realpath "$1")
 shift
@@ -29,21 +29,28 @@ under_parallel() {
 }
 
 # Two executors, each a process of its own with one core. No task starts until both are there.
-under_spark() {
-    rm -rf events
+# The master's and workers' status pages have no switch, so they ask for a key that nobody keeps.
+configure_spark() {
+    export SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_HOSTNAME=127.0.0.1 SPARK_LOCAL_DIRS=$scratch
     mkdir events
-    SPARK_LOCAL_IP=127.0.0.1 SPARK_LOCAL_HOSTNAME=127.0.0.1 SPARK_LOCAL_DIRS=$scratch \
-        spark-submit --master 'local-cluster[2,1,1024]' \
-        --conf spark.driver.host=127.0.0.1 \
-        --conf spark.ui.enabled=false \
-        --conf spark.cores.max=2 \
-        --conf spark.scheduler.minRegisteredResourcesRatio=1 \
-        --conf spark.scheduler.maxRegisteredResourcesWaitingTime=300s \
-        --conf spark.eventLog.enabled=true \
-        --conf spark.eventLog.dir="$scratch/events" \
-        --conf spark.eventLog.compress=false \
-        --conf spark.eventLog.rolling.enabled=false \
-        "$examples/spark.py" "$shares" "./$1" "./$2"
+    cat >spark.conf <<END
+spark.master local-cluster[2,1,1024]
+spark.cores.max 2
+spark.scheduler.minRegisteredResourcesRatio 1
+spark.scheduler.maxRegisteredResourcesWaitingTime 300s
+spark.driver.host 127.0.0.1
+spark.ui.enabled false
+spark.ui.filters org.apache.spark.ui.JWSFilter
+spark.org.apache.spark.ui.JWSFilter.param.secretKey $(head -c 48 /dev/urandom | basenc --base64url)
+spark.eventLog.enabled true
+spark.eventLog.dir $scratch/events
+spark.eventLog.compress false
+spark.eventLog.rolling.enabled false
+END
+}
+
+under_spark() {
+    spark-submit --properties-file spark.conf "$examples/spark.py" "$shares" "./$1" "./$2"
 }
 
 # gives_the_single_result ENGINE INPUT
@@ -73,12 +80,13 @@ check_spark() {
     local executors
     command -v java >/dev/null || "$top/build-aux/install-packages.sh" default-jre-headless
     if ! command -v spark-submit >/dev/null; then
-        [[ -d $build/spark ]] || micromamba create -y -q -p "$build/spark" -c conda-forge pyspark
+        [[ -d $build/spark ]] || micromamba create -y -q -p "$build/spark" -c conda-forge 'pyspark>=4'
         PATH=$PATH:$build/spark/bin
         export PYSPARK_PYTHON=$build/spark/bin/python
         SPARK_HOME=$("$PYSPARK_PYTHON" "$build/spark/bin/find_spark_home.py")
         export SPARK_HOME
     fi
+    configure_spark
     gives_the_single_result spark "$awkward.csv.gz"
     executors=$(grep -h '"SparkListenerTaskEnd"' events/* | grep -o '"Executor ID":"[0-9]*"' | sort -u | wc -l)
     ((executors == 2)) || fail "the shares ran on $executors executors"
