@@ -135,7 +135,14 @@ core_sources += \
 
 core_sources += \
 	%D%/summaries/columns.c \
-	%D%/summaries/count.c
+	%D%/summaries/count.c \
+	%D%/views/bars.c \
+	%D%/views/bins.c \
+	%D%/views/bins.h \
+	%D%/views/charts.h \
+	%D%/views/histogram.c \
+	%D%/views/line.c \
+	%D%/views/plot.c
 
 kernel_sources += %D%/formats/csv/scan_kernel.c
 

@@ -38,6 +38,7 @@
     STAGE(top)                                                                                     \
     STAGE(tee)                                                                                     \
     STAGE(split)                                                                                   \
+    STAGE(plot)                                                                                    \
     STAGE(format)                                                                                  \
     STAGE(compress)                                                                                \
     STAGE(write)

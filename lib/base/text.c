@@ -114,6 +114,23 @@ bool gp_append_visible(gp_buffer *out, const char *text, size_t length)
     return appended;
 }
 
+gp_extent gp_prefix_within(const char *text, size_t length, size_t most)
+{
+    gp_extent prefix = {0};
+    while (prefix.length < length) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text + prefix.length,
+                                                 (utf8proc_ssize_t)(length - prefix.length), &code);
+        size_t width = (size_t)utf8proc_charwidth(code);
+        if (width > most - prefix.width) {
+            break;
+        }
+        prefix.length += (size_t)size;
+        prefix.width += width;
+    }
+    return prefix;
+}
+
 gp_excerpt gp_excerpt_of(gp_value value)
 {
     static const char nul[] = "\\x00";

@@ -32,6 +32,15 @@ bool gp_has_too_many_marks(gp_value text);
 /* Appends the text with control characters and stray bytes spelled out, as \n or \x1b. */
 bool gp_append_visible(gp_buffer *out, const char *text, size_t length);
 
+/* Some text, in bytes and in the cells of a terminal. */
+typedef struct gp_extent {
+    size_t length;
+    size_t width;
+} gp_extent;
+
+/* The longest prefix that is at most so wide. The text is UTF-8. */
+gp_extent gp_prefix_within(const char *text, size_t length, size_t most);
+
 /* The start of a value, for a message: gp_excerpt_of(value).text lasts to the statement's end. */
 typedef struct gp_excerpt {
     char text[96];

@@ -100,6 +100,10 @@ GP_API gp_gen *gp_sample_records(gp_gen *input, int64_t count, const char *optio
 GP_API gp_gen *gp_format(gp_gen *input, const char *options);
 GP_API gp_gen *gp_compress(gp_gen *input, const char *options);
 
+/* In place of gp_format. The chart is "bar", "line", or "hist", for which y is NULL. */
+GP_API gp_gen *gp_plot(gp_gen *input, const char *chart, const char *x, const char *y,
+                       const char *options);
+
 /* ---- Sinks. They yield nothing: call gp_run. ---- */
 
 GP_API gp_gen *gp_write(gp_gen *input, const char *path);

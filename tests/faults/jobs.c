@@ -79,6 +79,9 @@ const struct job jobs[] = {
     {.source = "read in/few.csv ! parse lines", .rest = "count"},
     {.source = "read in/few.tsv", .rest = "top 2 price --by city ! stats"},
     {.source = "read in/few.csv", .rest = "join in/few.tsv --on id --kind full ! uniq city"},
+    {.source = "read in/few.csv", .rest = "plot bar city price"},
+    {.source = "read in/few.csv", .rest = "plot hist price"},
+    {.source = "read in/many.csv", .rest = "plot line day price", .is_threaded = true},
     {.source = "range 0 30", .rest = "aggregate 'm = median(n), all = list(n), s = stddev(n)'"},
     {.source = "read in/many.csv.bgz", .rest = "write out/a.csv.gz", .is_slow = true},
     {

@@ -4,8 +4,6 @@
 #include "lib/value/number.h"
 #include "stages/formats/write/writer.h"
 
-#include <utf8proc.h>
-
 #define PAGE_ROWS 1000
 #define PAGE_BYTES (256 * GP_KIB)
 #define GAP 2
@@ -19,52 +17,28 @@ struct column {
     bool has_text;
 };
 
-/* In a page, each cell's visible text follows one of these. */
-struct cell {
-    size_t length;
-    size_t width;
-};
-
 struct table {
     const gp_writing *writing;
     struct column *columns;
     size_t count;
-    gp_buffer page;
+    gp_buffer page; /* each cell's visible text, after its gp_extent */
     size_t rows;
     bool header_due;
     bool input_stopped;
     gp_buffer out;
 };
 
-/* The longest prefix that is at most so wide. The text is UTF-8. */
-static struct cell prefix_within(const char *text, size_t length, size_t most)
-{
-    struct cell prefix = {0};
-    while (prefix.length < length) {
-        utf8proc_int32_t code;
-        utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text + prefix.length,
-                                                 (utf8proc_ssize_t)(length - prefix.length), &code);
-        size_t width = (size_t)utf8proc_charwidth(code);
-        if (width > most - prefix.width) {
-            break;
-        }
-        prefix.length += (size_t)size;
-        prefix.width += width;
-    }
-    return prefix;
-}
-
 static bool hold_row(struct table *f, const gp_record *record, bool is_header)
 {
     for (size_t i = 0; i < f->count; i++) {
         gp_spelling room;
         gp_value text = gp_value_text(gp_read_cell(record, i), &room);
-        size_t start = f->page.length + sizeof(struct cell);
-        if (!gp_buffer_append(&f->page, &(struct cell){0}, sizeof(struct cell)) ||
+        size_t start = f->page.length + sizeof(gp_extent);
+        if (!gp_buffer_append(&f->page, &(gp_extent){0}, sizeof(gp_extent)) ||
             !gp_append_visible(&f->page, text.text, text.length)) {
             return false;
         }
-        struct cell cell = prefix_within(f->page.data + start, f->page.length - start, SIZE_MAX);
+        gp_extent cell = gp_prefix_within(f->page.data + start, f->page.length - start, SIZE_MAX);
         memcpy(f->page.data + start - sizeof cell, &cell, sizeof cell);
         struct column *column = &f->columns[i];
         column->wanted = gp_max(column->wanted, gp_min(cell.width, WIDEST_PADDED));
@@ -106,11 +80,11 @@ static bool append_repeated(gp_buffer *out, char c, size_t count)
 
 /* Spaces are owed until something follows them, so that no line ends in any. */
 static bool append_cell(struct table *f, const struct column *column, const char *text,
-                        struct cell cell, size_t *owed)
+                        gp_extent cell, size_t *owed)
 {
     bool cut = f->writing->terminal_width > 0 && cell.width > column->width && !is_numeric(column);
     if (cut) {
-        cell = prefix_within(text, cell.length, column->width - 1);
+        cell = gp_prefix_within(text, cell.length, column->width - 1);
         cell.width++;
     }
     size_t padding = column->width - gp_min(cell.width, column->width);
@@ -150,7 +124,7 @@ static bool print_page(struct table *f)
     for (; appended && f->rows > 0; f->rows--) {
         size_t owed = 0;
         for (size_t i = 0; appended && i < f->count; i++) {
-            struct cell cell;
+            gp_extent cell;
             memcpy(&cell, at, sizeof cell);
             appended = append_cell(f, &f->columns[i], at + sizeof cell, cell, &owed);
             at += sizeof cell + cell.length;
