@@ -37,6 +37,7 @@ AC_CHECK_HEADERS([valgrind/valgrind.h])
 dnl REQUIRES lists the libraries that have a .pc file, and LIBS gets the others.
 REQUIRES="zlib libpcre2-8 libutf8proc libxxhash"
 AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([timer_create], [rt])
 AC_SEARCH_LIBS([fmod], [m])
 AC_CHECK_HEADER([csv.h], [], [AC_MSG_ERROR([libcsv is needed])])
 AC_CHECK_LIB([csv], [csv_init], [], [AC_MSG_ERROR([libcsv is needed])])

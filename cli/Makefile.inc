@@ -14,9 +14,15 @@ bin_PROGRAMS += genpipe
 genpipe_SOURCES = $(description_sources) \
 	%D%/caret.c \
 	%D%/caret.h \
+	%D%/figures.c \
+	%D%/figures.h \
 	%D%/help.c \
 	%D%/help.h \
 	%D%/main.c \
+	%D%/profile.c \
+	%D%/profile.h \
+	%D%/progress.c \
+	%D%/progress.h \
 	%D%/report.c \
 	%D%/report.h \
 	%D%/screen.c \

@@ -19,6 +19,24 @@ const gp_option command_options[] = {
         .offset = offsetof(struct command, explain),
     },
     {
+        .name = "--profile",
+        .help = "Afterwards, prints each stage's records, time and spill, and the peak memory.",
+        .type = GP_OPTION_FLAG,
+        .offset = offsetof(struct command, profile),
+    },
+    {
+        .name = "--progress",
+        .help = "Shows progress at once, even if stderr is not a terminal.",
+        .type = GP_OPTION_FLAG,
+        .offset = offsetof(struct command, progress),
+    },
+    {
+        .name = "--quiet",
+        .help = "Shows no progress bar; by default a terminal gets one after a second.",
+        .type = GP_OPTION_FLAG,
+        .offset = offsetof(struct command, quiet),
+    },
+    {
         .name = "--help",
         .help = "Lists the stages and options; after a stage, describes that stage.",
         .type = GP_OPTION_FLAG,

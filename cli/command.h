@@ -8,6 +8,9 @@ struct command {
     /* From command_options. */
     const char *script;
     bool explain;
+    bool profile;
+    bool progress;
+    bool quiet;
     bool help;
     bool version;
 

@@ -1,6 +1,8 @@
 /* The command: argv in, exit status out. */
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/profile.h"
+#include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/signals.h"
 #include "cli/slips.h"
@@ -13,9 +15,17 @@ static int run(const struct command *command)
         fputs(plan ? plan : "", stdout);
     } else {
         announce_wait(command);
+        if (command->profile) {
+            start_profile(pipeline);
+        }
+        if (!command->quiet) {
+            start_progress(pipeline, command->progress);
+        }
         cancel_on_signal(pipeline);
         gp_run(pipeline);
+        stop_progress();
         cancel_on_signal(NULL);
+        print_profile(pipeline);
         die_if_signalled();
     }
     int status = report_run(pipeline, command->script);

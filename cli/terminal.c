@@ -1,6 +1,5 @@
 #include "cli/terminal.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -9,12 +8,16 @@
 
 #define USUAL_WIDTH 80
 
+bool is_capable_terminal(FILE *stream)
+{
+    const char *term = getenv("TERM");
+    return term && strcmp(term, "dumb") != 0 && isatty(fileno(stream));
+}
+
 static bool shows_colour(FILE *stream)
 {
     const char *refusal = getenv("NO_COLOR");
-    const char *term = getenv("TERM");
-    return !(refusal && *refusal != '\0') && term && strcmp(term, "dumb") != 0 &&
-           isatty(fileno(stream));
+    return !(refusal && *refusal != '\0') && is_capable_terminal(stream);
 }
 
 const char *style_code(FILE *stream, enum style style)

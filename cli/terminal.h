@@ -2,6 +2,7 @@
 #ifndef GP_CLI_TERMINAL_H
 #define GP_CLI_TERMINAL_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 enum style {
@@ -12,6 +13,9 @@ enum style {
     STYLE_WARNING,
     STYLE_ERROR
 };
+
+/* Whether the stream is a terminal that takes escape codes. */
+bool is_capable_terminal(FILE *stream);
 
 /* What switches the stream to that style: "" unless it is a terminal, TERM is not dumb and NO_COLOR
  * is unset or empty. */

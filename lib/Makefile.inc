@@ -10,6 +10,8 @@ core_sources += \
 	%D%/base/error.h \
 	%D%/base/event.c \
 	%D%/base/event.h \
+	%D%/base/ledger.c \
+	%D%/base/ledger.h \
 	%D%/base/text.c \
 	%D%/base/text.h
 
@@ -70,6 +72,8 @@ core_sources += \
 	%D%/io/stream.c \
 	%D%/io/units.c \
 	%D%/io/units.h \
+	%D%/io/watch.c \
+	%D%/io/watch.h \
 	%D%/io/stream.h
 
 core_sources += \
@@ -93,6 +97,8 @@ core_sources += \
 	%D%/pipeline/frame.h \
 	%D%/pipeline/input.c \
 	%D%/pipeline/input.h \
+	%D%/pipeline/meter.c \
+	%D%/pipeline/meter.h \
 	%D%/pipeline/options.c \
 	%D%/pipeline/options.h \
 	%D%/pipeline/pipeline.c \
@@ -110,6 +116,7 @@ core_sources += \
 	%D%/pipeline/section.c \
 	%D%/pipeline/section.h \
 	%D%/pipeline/stage.c \
+	%D%/pipeline/watch.c \
 	%D%/pipeline/words.c
 
 core_sources += \
@@ -193,4 +200,5 @@ pkginclude_HEADERS = \
 	%D%/genpipe/stage.h \
 	%D%/genpipe/stages.h \
 	%D%/genpipe/tools.h \
-	%D%/genpipe/value.h
+	%D%/genpipe/value.h \
+	%D%/genpipe/watch.h

@@ -13,5 +13,6 @@
 #include "genpipe/stage.h"
 #include "genpipe/stages.h"
 #include "genpipe/tools.h"
+#include "genpipe/watch.h"
 
 #endif

@@ -47,6 +47,7 @@ typedef struct gp_context {
     gp_budget *budget;
     bool keeps_sources; /* of records, for --rejects */
     struct gp_sightings *sightings;
+    struct gp_ledger *ledger; /* NULL unless the run is being profiled */
 } gp_context;
 
 /* A chain of delegation runs from a root, which is being driven, to a leaf, whose body runs.

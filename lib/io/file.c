@@ -92,6 +92,7 @@ static gp_value read_chunk(gp_gen *g, struct file_chunks *f)
                             : read(stream->descriptor, room.data, room.size);
         if (count >= 0) {
             stream->offset += (uint64_t)count;
+            gp_tally_reach(&stream->tally, stream->offset);
             return gp_bytes(room.data, (size_t)count);
         }
         code = errno;
@@ -149,6 +150,7 @@ bool gp_stream_can_claim(const gp_stream *stream, size_t count)
 uint64_t gp_stream_claim(gp_stream *stream, size_t count)
 {
     stream->offset += count;
+    gp_tally_reach(&stream->tally, stream->offset);
     return stream->offset - count;
 }
 

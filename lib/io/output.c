@@ -261,7 +261,7 @@ bool gp_same_target(const gp_output *a, const gp_output *b)
     return gp_compare_targets(a, b) == 0;
 }
 
-const gp_error *gp_output_write(gp_output *output, const char *data, size_t length)
+static const gp_error *write_all(gp_output *output, const char *data, size_t length)
 {
     while (length > 0) {
         if (gp_alarm_is_raised(output->alarm)) {
@@ -281,6 +281,18 @@ const gp_error *gp_output_write(gp_output *output, const char *data, size_t leng
         }
     }
     return NULL;
+}
+
+const gp_error *gp_output_write(gp_output *output, const char *data, size_t length)
+{
+    const gp_watch *watch = output->watch;
+    if (!watch || !watch->hook || output->target || length == 0) {
+        return write_all(output, data, length);
+    }
+    watch->hook(output->descriptor, gp_bytes(data, length), false, watch->context);
+    const gp_error *error = write_all(output, data, length);
+    watch->hook(output->descriptor, gp_bytes(data, length), true, watch->context);
+    return error;
 }
 
 const gp_error *gp_output_write_ready(gp_output *output, gp_gen *chunks)

@@ -6,6 +6,7 @@
 #include "lib/base/error.h"
 #include "lib/gen/gen.h"
 #include "lib/io/alarm.h"
+#include "lib/io/watch.h"
 
 /* Which regular file something is. All zeros is none. */
 typedef struct gp_file_identity {
@@ -27,6 +28,7 @@ bool gp_names_a_descriptor(const char *path);
 typedef struct gp_output {
     const char *name; /* borrowed */
     gp_alarm *alarm;
+    const gp_watch *watch; /* or NULL */
     int descriptor;
     bool owns_descriptor;
     char *target;            /* the file to replace; NULL if bytes go straight to their reader */

@@ -74,6 +74,10 @@ const gp_error *gp_take_share(gp_source *source, gp_cut_files *cut_files)
     const bool is_empty = stream->share_start == stream->share_end;
     bool can_be_cut = false;
     const gp_error *error = is_empty ? NULL : check_cutting(source, &can_be_cut);
+    if (!error && !can_be_cut && !is_empty) {
+        gp_tally_end_at(&stream->tally, stream->share_start == 0 ? stream->size : 0);
+        gp_tally_reach(&stream->tally, stream->offset);
+    }
     if (error || (!can_be_cut && !is_empty && stream->share_start == 0)) {
         return error;
     }

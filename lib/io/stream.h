@@ -5,6 +5,7 @@
 
 #include "lib/gen/gen.h"
 #include "lib/io/alarm.h"
+#include "lib/io/watch.h"
 
 #define GP_CHUNK_SIZE (64 * GP_KIB)
 
@@ -35,6 +36,8 @@ typedef struct gp_stream {
     uint64_t share_end;
     const struct gp_storage *storage; /* NULL unless its text can be read from any place */
     uint64_t peeked_in_all;
+
+    gp_tally tally;
 
     bool wrapped;     /* the chunks are no longer the file's own bytes */
     bool transcoded;  /* nor those of its codec, so none may be claimed and no room is lent */

@@ -164,6 +164,7 @@ GP_GENERATOR(narrowed, struct narrowed, g, f)
     if (f->stream->offset < f->stream->stop) {
         GP_YIELD_FROM(g, whole_units(g, f->stream));
     }
+    gp_tally_reach(&f->stream->tally, f->stream->share_end); /* its cut may lie before that */
     if (f->end.within > 0) {
         GP_REQUIRE(g, gp_keep_buffer(g, &f->tail) && read_tail(g, f));
         GP_YIELD(g, gp_bytes(f->tail.data, f->tail.length));

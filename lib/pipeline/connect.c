@@ -1,4 +1,5 @@
 /* Turning the steps of a plan into a chain of generators. */
+#include "lib/pipeline/meter.h"
 #include "lib/pipeline/section.h"
 
 /* So much text is checked for damage before a column is said to be missing. That is more often a
@@ -16,6 +17,7 @@ gp_gen *gp_plan_adopt(gp_plan_step *step, gp_gen *g, struct gp_lane *lane)
     *instance = (gp_instance){
         .context = {.stage_name = step->name,
                     .budget = &plan->run->budget,
+                    .ledger = plan->run->ledger,
                     .sightings = &plan->run->sightings,
                     .keeps_sources = plan->run->settings.rejects != NULL},
         .run = plan->run,
@@ -100,14 +102,17 @@ static gp_gen *append(gp_plan_step *step, gp_gen *chain)
 {
     gp_gen *g = step->g;
     step->g = step->stage->traits & GP_STAGE_DRAINED ? gp_ref(g) : NULL;
-    return chain ? gp_own(g, chain) : g;
+    return gp_meter_output(step, chain ? gp_own(g, chain) : g, true);
 }
 
 gp_gen *gp_plan_connect(gp_plan *plan, gp_gen *input, const gp_schema *schema)
 {
-    gp_gen *chain = input;
+    gp_gen *chain = gp_meter_input(plan, input);
     gp_blocks *blocks = NULL;
     plan->schema = schema;
+    if (input && !chain) {
+        return NULL;
+    }
     for (size_t i = 0; i < plan->count; i++) {
         plan->run->shares += plan->steps[i].stage->memory != GP_MEMORY_CONSTANT;
     }
@@ -127,8 +132,8 @@ gp_gen *gp_plan_connect(gp_plan *plan, gp_gen *input, const gp_schema *schema)
         size_t count =
             step->instance->blocks && plan->run->threads > 1 ? parallel_run(plan, i + 1) : 0;
         if (count > 0) {
-            chain = gp_section(chain, step + 1, count);
             i += count;
+            chain = gp_meter_section(step, i + 1, gp_section(chain, step + 1, count));
         }
         if (!chain) {
             return NULL;
@@ -150,8 +155,10 @@ bool gp_plan_drain(gp_gen *g, gp_plan *plan)
 {
     for (size_t i = plan->count; i-- > 0;) {
         gp_plan_step *step = &plan->steps[i];
+        gp_account *before = gp_ledger_switch(plan->run->ledger, step->account);
         while ((step->stage->traits & GP_STAGE_DRAINED) && gp_pull(g, step->g)) {
         }
+        gp_ledger_switch(plan->run->ledger, before);
         if (!gp_live(g)) {
             return false;
         }

@@ -1,6 +1,7 @@
 /* The pipeline's own generator, and what can be asked of it. */
 #include "lib/pipeline/frame.h"
 #include "lib/pipeline/input.h"
+#include "lib/pipeline/meter.h"
 #include "lib/pipeline/reject.h"
 #include "lib/pipeline/reject_file.h"
 
@@ -39,7 +40,8 @@ static gp_gen *make_chain(gp_gen *g, struct pipeline *f)
     gp_gen *input = gp_input(g);
     gp_flow flow =
         input ? gp_flow_of_input(f->first_item, gp_first_takes(f->run, f->first)) : GP_FLOW_START;
-    if (!plan(g, f, flow) || !enlist_for_draining(g, f) || !gp_open_rejects(g, f->run)) {
+    if (!plan(g, f, flow) || !gp_open_accounts(g, &f->plan) || !enlist_for_draining(g, f) ||
+        !gp_open_rejects(g, f->run)) {
         return NULL;
     }
     if (input) {

@@ -25,6 +25,7 @@ typedef struct gp_plan_step {
     gp_gen *g;             /* its first copy, until that joins the chain */
     gp_instance *instance; /* of that copy */
     const gp_schema *input_schema;
+    gp_account *account; /* NULL unless it is being profiled */
 } gp_plan_step;
 
 /* What a plan's sink tells the stages before it. */
@@ -32,6 +33,7 @@ typedef struct gp_destination {
     const char *path;
     size_t terminal_width; /* 0 unless it is a terminal */
     bool live;             /* it is written as the input is read */
+    const char *codec;     /* set in turn by the stage that compresses, if one does */
 } gp_destination;
 
 /* It must outlive every generator that it makes. */
@@ -49,6 +51,13 @@ typedef struct gp_plan {
 static inline gp_destination *gp_destination_of(const gp_gen *g)
 {
     return &gp_instance_of(g)->step->plan->destination;
+}
+
+/* Fails g, since its plan would send compressed bytes to a terminal. Returns false. */
+static inline bool gp_refuse_terminal(gp_gen *g)
+{
+    return gp_fail(g, GP_EUSAGE, "%s is not for a terminal (write it to a file or a pipe)",
+                   gp_destination_of(g)->codec);
 }
 
 /* What the first stage takes; GP_FLOW_BYTES if there is none. */

@@ -28,7 +28,9 @@ static gp_job *take_job(gp_pool *pool, bool for_any, const gp_job *awaited)
 
 static void run_job(gp_pool *pool, gp_job *job)
 {
+    gp_account *before = gp_ledger_switch(pool->ledger, job->account);
     job->run(job->context);
+    gp_ledger_switch(pool->ledger, before);
     atomic_store(&job->busy, false);
     gp_pool_announce(pool);
 }
@@ -78,6 +80,7 @@ static void start_worker(gp_pool *pool)
 
 void gp_pool_submit(gp_pool *pool, gp_job *job)
 {
+    job->account = gp_ledger_current(pool->ledger);
     atomic_store(&job->busy, true);
     pthread_mutex_lock(&pool->lock);
     const bool goes_first = job->kind != GP_JOB_SHORT;
@@ -149,7 +152,9 @@ static void work_until(gp_pool *pool, bool (*condition)(void *context), void *co
         if (job) {
             run_job(pool, job);
         } else {
+            gp_account *waiter = gp_ledger_switch(pool->ledger, NULL);
             gp_event_wait(&pool->progress, epoch);
+            gp_ledger_switch(pool->ledger, waiter);
         }
     }
 }

@@ -5,6 +5,7 @@
 
 #include "lib/base/base.h"
 #include "lib/base/event.h"
+#include "lib/base/ledger.h"
 
 #define GP_MAX_THREADS 256
 
@@ -18,12 +19,14 @@ typedef struct gp_job {
     void (*run)(void *context);
     void *context;
     gp_job_kind kind;
+    gp_account *account; /* that of whoever submitted it */
     atomic_bool busy;
     struct gp_job *next;
 } gp_job;
 
 typedef struct gp_pool {
     size_t most_workers;
+    gp_ledger *ledger; /* borrowed, or NULL */
     pthread_mutex_t lock;
     gp_job *queue;
     size_t workers;

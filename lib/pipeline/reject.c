@@ -18,6 +18,9 @@ void gp_stop_early(gp_gen *g, uint64_t passed)
 {
     gp_run_state *run = gp_run_of(g);
     gp_plan_step *step = gp_instance_of(g)->step;
+    if (step->account) {
+        step->account->stopped_early = true;
+    }
     if (run->records_read > 0) {
         return;
     }

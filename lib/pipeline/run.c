@@ -91,6 +91,7 @@ void gp_run_unref(gp_run_state *run)
     }
     gp_run_discard(run);
     gp_pool_destroy(&run->pool);
+    gp_ledger_free(run->ledger);
     gp_alarm_free(&run->cancel);
     gp_buffer_free(&run->own_stages);
     gp_buffer_free(&run->to_drain);
@@ -299,6 +300,7 @@ static const gp_error *add_output(gp_run_state *run, const char *path, const int
     } else {
         error = gp_output_open(output, path, &run->cancel);
     }
+    output->watch = &run->watch;
     error = error ? error : refuse_shared_file(run, output);
     gp_output **link = &run->outputs;
     while (*link && !(*link)->target) {

@@ -42,6 +42,8 @@ typedef struct gp_run_state {
     unsigned char hash_secret[192];
     gp_pool pool;
     gp_alarm cancel;
+    gp_ledger *ledger; /* NULL unless it is being profiled */
+    gp_watch watch;
 
     /* What the two ends tell the stages between. */
     const char *input_format;

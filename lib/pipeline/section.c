@@ -1,6 +1,7 @@
 #include "lib/pipeline/section.h"
 
 #include "lib/pipeline/batch.h"
+#include "lib/pipeline/meter.h"
 #include "lib/pipeline/reject.h"
 
 /* One to work on, and one that waits for the consumer. */
@@ -108,10 +109,12 @@ static bool yields_records(const struct section *f)
 
 static gp_gen *copy_chain(gp_gen *g, const struct section *f, gp_lane *lane)
 {
-    gp_gen *chain =
-        gp_plan_adopt(gp_instance_of(g)->step, gp_new(&lane_records_generator, &lane), lane);
+    gp_plan_step *parser = gp_instance_of(g)->step;
+    gp_gen *chain = gp_plan_adopt(parser, gp_new(&lane_records_generator, &lane), lane);
+    chain = gp_meter_output(parser, chain, true);
     for (size_t i = 0; i < f->step_count; i++) {
         chain = gp_plan_copy(&f->steps[i], chain, lane);
+        chain = gp_meter_output(&f->steps[i], chain, i + 1 < f->step_count);
     }
     return !gp_error_of(chain) && yields_records(f) ? gp_packing(chain) : chain;
 }

@@ -1,5 +1,7 @@
 #include "lib/spill/file.h"
 
+#include "lib/base/ledger.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -46,6 +48,10 @@ bool gp_spill_append(gp_gen *g, gp_spill_file *file, const void *data, size_t le
         done += count > 0 ? (size_t)count : 0;
     }
     file->size += length;
+    gp_account *account = gp_ledger_current(g->context ? g->context->ledger : NULL);
+    if (account) {
+        account->spilled += length;
+    }
     return true;
 }
 

@@ -42,9 +42,8 @@ static bool use_codec(gp_gen *g, struct compress *f, const gp_codec *codec)
     if (!encoder->parallel) { /* the others' states are among each thread's buffers */
         gp_run_of(g)->promised += encoder->memory((int)f->level);
     }
-    return gp_destination_of(g)->terminal_width == 0 ||
-           gp_fail(g, GP_EUSAGE, "%s is not for a terminal (write it to a file or a pipe)",
-                   codec->name);
+    gp_destination_of(g)->codec = codec->name;
+    return gp_destination_of(g)->terminal_width == 0 || gp_refuse_terminal(g);
 }
 
 static bool setup(gp_gen *g, void *frame)

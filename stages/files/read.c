@@ -51,11 +51,17 @@ static bool measure_inputs(gp_gen *g, struct read *f)
     return f->starts != NULL;
 }
 
-/* Where so many parts end, within the next input. Rounding up gives the first byte to the first. */
-static uint64_t end_of_parts(const struct read *f, int64_t count)
+/* Where so many parts end, among all the inputs. Rounding up gives the first byte to the first. */
+static uint64_t overall_end_of_parts(const struct read *f, int64_t count)
 {
     gp_int128 total = f->starts[count_inputs(f)];
-    uint64_t end = (uint64_t)((total * count + f->parts - 1) / f->parts);
+    return (uint64_t)((total * count + f->parts - 1) / f->parts);
+}
+
+/* The same, within the next input. */
+static uint64_t end_of_parts(const struct read *f, int64_t count)
+{
+    uint64_t end = overall_end_of_parts(f, count);
     return gp_min(gp_max(end, f->starts[f->next]), f->starts[f->next + 1]) - f->starts[f->next];
 }
 
@@ -73,6 +79,21 @@ static void mark_share(const struct read *f)
     stream->share_end = end_of_parts(f, f->index);
     uint64_t size = f->starts[f->next + 1] - f->starts[f->next];
     stream->shared_size = stream->share_end - stream->share_start < size ? size : 0;
+    if (stream->shared_size > 0) {
+        stream->tally.reached = stream->share_start;
+        stream->tally.end = stream->share_end;
+    }
+}
+
+static void tell_watcher(gp_watch *watch, const struct read *f)
+{
+    for (size_t i = 0; watch->is_on && i < count_inputs(f); i++) {
+        uint64_t size = gp_watch_size_up(watch, path_of(f, i), STDIN_FILENO);
+        watch->total += f->is_parted ? 0 : size;
+    }
+    if (f->is_parted) {
+        watch->total += overall_end_of_parts(f, f->index) - overall_end_of_parts(f, f->index - 1);
+    }
 }
 
 /* Appending to the file that is being read would never end. */
@@ -103,16 +124,21 @@ static bool next_stream(gp_gen *g, struct read *f)
     }
     gp_stream_unref(f->stream);
     f->stream = gp_file_stream(g, path, path ? -1 : STDIN_FILENO, name, &run->cancel);
-    if (f->stream && f->is_parted) {
+    if (!f->stream) {
+        return gp_fail_memory(g);
+    }
+    f->stream->tally = gp_tally_for(&run->watch);
+    if (f->is_parted) {
         mark_share(f);
     }
-    return f->stream || gp_fail_memory(g);
+    return true;
 }
 
 GP_GENERATOR(read, struct read, g, f)
 {
     GP_BEGIN(g);
     GP_REQUIRE(g, !f->is_parted || measure_inputs(g, f));
+    tell_watcher(&gp_run_of(g)->watch, f);
     for (; f->next < count_inputs(f); f->next++) {
         if (is_needed(f)) {
             GP_REQUIRE(g, next_stream(g, f));

@@ -50,6 +50,11 @@ static bool open_stream(gp_gen *g, struct read_open *f)
     } else {
         f->stream = gp_stream_new(f->name, cancel, gp_budget_of(g));
     }
+    if (f->stream && !f->chunks) {
+        gp_watch *watch = &gp_run_of(g)->watch;
+        watch->total += gp_watch_size_up(watch, NULL, f->descriptor);
+        f->stream->tally = gp_tally_for(watch);
+    }
     if (f->stream && f->chunks) {
         f->stream->chunks = gp_child(g, gp_new(f->chunks, f));
         f->stream->foreign = f->file != NULL;

@@ -64,6 +64,9 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
     const char *name = f->descriptor == STDOUT_FILENO ? "stdout" : "output";
     f->output =
         f->path ? gp_run_open_output(g, f->path) : gp_run_adopt_output(g, f->descriptor, name);
+    if (f->output && gp_destination_of(g)->codec && isatty(f->output->descriptor)) {
+        return gp_refuse_terminal(g); /* which a path such as /dev/stdout has led to */
+    }
     return f->output != NULL;
 }
 

@@ -21,7 +21,7 @@ struct layout {
     size_t figure_width;
     double least;
     double most;
-    size_t left; /* of the axis */
+    size_t left;    /* of the axis */
     double longest; /* the greatest magnitude, */
     double cells;   /* and the length of its bar */
 };

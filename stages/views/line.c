@@ -133,10 +133,9 @@ static bool append_axis(gp_buffer *out, const gp_bins *bins, bool dates, size_t 
     gp_spelling rooms[2];
     gp_value first = spell_x(gp_bin_at(bins, bins->lowest)->first.x, dates, &rooms[0]);
     gp_value last = spell_x(gp_bin_at(bins, bins->highest)->last.x, dates, &rooms[1]);
-    bool appended = gp_buffer_printf(out, "%*s └", (int)margin, "") &&
-                    gp_append_times(out, "─", width) &&
-                    gp_buffer_printf(out, "\n%*s  %.*s", (int)margin, "", (int)first.length,
-                                     first.text);
+    bool appended =
+        gp_buffer_printf(out, "%*s └", (int)margin, "") && gp_append_times(out, "─", width) &&
+        gp_buffer_printf(out, "\n%*s  %.*s", (int)margin, "", (int)first.length, first.text);
     if (appended && bins->highest > bins->lowest) {
         bool fits = first.length + last.length < width;
         appended = gp_buffer_printf(out, "%s%*.*s", fits ? "" : "\n",

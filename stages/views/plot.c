@@ -297,7 +297,7 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
            bind_columns(g, f, schema);
 }
 
-static const gp_option options[] = {
+static const gp_option option_table[] = {
     {
         .name = "CHART",
         .help = "bar LABEL VALUE, hist COL or line X Y.",
@@ -352,7 +352,7 @@ const gp_stage gp_plot_stage = {
     .example = "read orders.csv ! plot hist price",
     .yields = GP_FLOW_TEXT,
     .generator = &plot_generator,
-    .options = options,
+    .options = option_table,
     .setup = setup,
     .bind = bind,
     .per_block = &(const gp_stage){.size = sizeof(gp_stage),

@@ -1,5 +1,6 @@
 #include "tests/faults/jobs.h"
 
+#include "lib/genpipe/watch.h"
 #include "lib/pipeline/frame.h"
 #include "tests/unit/cuts.h"
 
@@ -31,6 +32,13 @@ static gp_gen *with_own_code(gp_gen *source)
     gp_gen *both = gp_chain(source, gp_read("in/few.csv.gz"));
     gp_gen *some = gp_take(gp_own(gp_fiber(pass_on, NULL, 0), both), 20);
     return gp_map_with(some, "city", shout, NULL, GP_SERIAL);
+}
+
+static gp_gen *watched(gp_gen *source)
+{
+    gp_watch_progress(source, NULL, NULL);
+    gp_watch_costs(source);
+    return source;
 }
 
 const struct job jobs[] = {
@@ -81,7 +89,13 @@ const struct job jobs[] = {
     {.source = "read in/few.csv", .rest = "join in/few.tsv --on id --kind full ! uniq city"},
     {.source = "read in/few.csv", .rest = "plot bar city price"},
     {.source = "read in/few.csv", .rest = "plot hist price"},
-    {.source = "read in/many.csv", .rest = "plot line day price", .is_threaded = true},
+    {.source = "read in/many.csv ! parse", .rest = "plot line day price", .is_threaded = true},
+    {
+        .source = "read in/many.csv.gz",
+        .extend = watched,
+        .rest = "filter 'qty > 1' ! sort note ! head 3",
+        .spills = true,
+    },
     {.source = "range 0 30", .rest = "aggregate 'm = median(n), all = list(n), s = stddev(n)'"},
     {.source = "read in/many.csv.bgz", .rest = "write out/a.csv.gz", .is_slow = true},
     {

@@ -134,8 +134,43 @@ START_TEST(pipelines_joined_by_a_generator_share_the_budget)
 }
 END_TEST
 
+START_TEST(plotting)
+{
+    ck_assert_str_eq(text_from(gp_plot(gp_head(sales(_i), 2), "bar", "item", "qty", "--width 20")),
+                     "nut   2 │████▍\nbolt  5 │███████████\n");
+    ck_assert_str_eq(text_from(gp_plot(sales(_i), "hist", "qty", NULL, "--width 20 --bins 2")),
+                     "[0, 5)   1 │████\n[5, 10)  2 │████████\n"
+                     "not shown: 1 record with an empty cell\n");
+}
+END_TEST
+
+static void check_cost(gp_gen *job, size_t index, const char *stage, int64_t in, int64_t out)
+{
+    gp_cost cost;
+    ck_assert(gp_cost_of(job, index, &cost));
+    ck_assert_str_eq(cost.stage, stage);
+    ck_assert_int_eq(cost.records_in, in);
+    ck_assert_int_eq(cost.records_out, out);
+}
+
+START_TEST(costs_cover_pipelines_joined_by_a_generator)
+{
+    gp_gen *job = gp_count(gp_take(gp_filter(gp_range(0, 100), "n % 2 == 1"), 5));
+    gp_watch_costs(job);
+    while (gp_next(job) == GP_ITEM) {
+    }
+    check_cost(job, 0, "range", -1, 10);
+    check_cost(job, 1, "filter", 10, 5);
+    check_cost(job, 2, "count", 5, 1);
+    ck_assert(!gp_cost_of(job, 3, &(gp_cost){0}));
+    gp_unref(job);
+}
+END_TEST
+
 SUITE(stage_functions, tests)
 {
+    tcase_add_loop_test(tests, plotting, 0, 2);
+    tcase_add_test(tests, costs_cover_pipelines_joined_by_a_generator);
     tcase_add_test(tests, pipelines_joined_by_a_generator_share_the_budget);
     tcase_add_loop_test(tests, record_by_record, 0, 2);
     tcase_add_test(tests, flattening);
