@@ -36,6 +36,7 @@ _genpipe_table() {
         'top:Keeps the records with the largest keys, largest first, and the earliest of ties.'
         'tee:Passes records on and writes them all to a file, even if a later stage stops.'
         'split:Writes a file for each key or each N records, all or nothing.'
+        'plot:Draws bars, a histogram or a line, for the terminal.'
         'format:Turns records into text.'
         'compress:Compresses the output. If it is left out, the output'\''s extension decides.'
         'write:Writes the output, all or nothing.'
@@ -112,6 +113,9 @@ _genpipe_table() {
         '--arg:Sets $NAME in expressions. It is data, never code.'
         '-f:Reads the pipeline from FILE, with quotes and # comments as in a shell.'
         '--explain:Prints the whole chain and what runs in parallel; reads nothing.'
+        '--profile:Afterwards, prints each stage'\''s records, time and spill, and the peak memory.'
+        '--progress:Shows progress at once, even if stderr is not a terminal.'
+        '--quiet:Shows no progress bar; by default a terminal gets one after a second.'
         '--help:Lists the stages and options; after a stage, describes that stage.'
         '--version:Prints the version.'
     ) ;;
@@ -322,6 +326,18 @@ _genpipe_table() {
     'split argument 1') rows=(@file) ;;
     'split --by') rows=(@text) ;;
     'split --every') rows=(@text) ;;
+    'plot options') rows=(
+        '--width:In characters; by default the terminal'\''s, else 72.'
+        '--height:The rows of a line; 12 by default.'
+        '--bins:The most bars that hist may have; 20 by default.'
+        '--help:Describes this stage.'
+    ) ;;
+    'plot argument 1') rows=(bar hist line) ;;
+    'plot argument 2') rows=(@text) ;;
+    'plot argument 3') rows=(@text) ;;
+    'plot --width') rows=(@text) ;;
+    'plot --height') rows=(@text) ;;
+    'plot --bins') rows=(@text) ;;
     'format options') rows=(
         '--no-header:Leaves out the names of the columns.'
         '--delimiter:What stands between the cells of CSV; a comma by default.'
