@@ -89,12 +89,13 @@ static const gp_error *parse_options(struct command *command)
  */
 static const gp_error *take_options(struct command *command, gp_words *list)
 {
-    const char *const *at = command->stages.items;
+    const gp_words all = command->stages;
     const gp_error *error = parse_options(command);
-    while (!error && at != command->stages.items) {
-        const gp_option *theirs = gp_find_option(gp_pipeline_options(), *at);
-        const gp_option *option = theirs ? theirs : gp_find_option(command_options, *at);
-        gp_words use = {at, gp_option_takes_next_word(option, *at) ? 2U : 1U};
+    for (size_t at = 0; !error && at < all.count && all.count - at > command->stages.count;) {
+        const char *word = all.items[at];
+        const gp_option *theirs = gp_find_option(gp_pipeline_options(), word);
+        const gp_option *option = theirs ? theirs : gp_find_option(command_options, word);
+        gp_words use = {all.items + at, gp_option_takes_next_word(option, word) ? 2U : 1U};
         if (theirs && !add_words(list, use, &command->arena)) {
             error = gp_error_no_memory();
         }
