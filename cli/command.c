@@ -132,7 +132,7 @@ const gp_error *read_command(struct command *command, gp_words arguments)
 {
     static const char *const help[] = {"--help"};
     if (arguments.count == 1 && strcmp(arguments.items[0], "-h") == 0) {
-        arguments.items = help;
+        arguments = (gp_words){help, 1};
     }
     gp_words options = {0};
     command->stages = arguments;

@@ -37,8 +37,13 @@ static void free_keys(void *keys)
 /* These two return NULL after failing g. */
 static struct keys *keys_of(gp_gen *g)
 {
-    for (const gp_attachment *each = g->attachments; each; each = each->next) {
+    for (gp_attachment **link = &g->attachments; *link; link = &(*link)->next) {
+        gp_attachment *each = *link;
         if (each->kind == GP_AT_END && each->release == free_keys) {
+            /* To the front, since a stage may go on attaching things for each name. */
+            *link = each->next;
+            each->next = g->attachments;
+            g->attachments = each;
             return each->resource;
         }
     }
