@@ -169,6 +169,7 @@ static void widen_spread(gp_spread *spread, double count, double mean, double sq
     double distance = mean - spread->mean;
     double weight = count / (spread->count + count);
     spread->squares += squares + spread->count * weight * distance * distance;
+    spread->squares = gp_keep_trace(spread->squares, spread->count > 0 && distance != 0);
     spread->mean += distance * weight;
     spread->count += count;
 }
@@ -206,7 +207,14 @@ static gp_value finish_stddev(void *state, gp_buffer *texts, gp_spelling *room)
     (void)texts;
     (void)room;
     const gp_spread *spread = state;
-    return spread->count > 1 ? gp_finite(sqrt(spread->squares / (spread->count - 1))) : gp_null();
+    if (spread->count < 2) {
+        return gp_null();
+    }
+    double variance = spread->squares / (spread->count - 1);
+    if (spread->squares > 0 && variance < DBL_MIN) {
+        return gp_no_answer("is too small to compute (scale the values up first)");
+    }
+    return gp_finite(sqrt(variance));
 }
 
 const gp_accumulator gp_stddev_accumulator = {

@@ -5,6 +5,8 @@
 
 #include "lib/expr/function.h"
 
+#include <float.h>
+
 /* One value, never empty, with what has been made of it. */
 typedef struct gp_sample {
     gp_value cell;
@@ -92,6 +94,12 @@ typedef struct gp_spread {
     double squares;
     gp_origin origin;
 } gp_spread;
+
+/* Squares of tiny distances vanish. The least double in their place says that the values differ. */
+GP_HOT_INLINE double gp_keep_trace(double squares, bool values_differ)
+{
+    return squares == 0 && values_differ ? DBL_TRUE_MIN : squares;
+}
 
 typedef struct gp_extreme {
     gp_kept_cell cell;

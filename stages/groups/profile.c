@@ -21,6 +21,7 @@ static void note_number(gp_profile *profile, gp_value number)
     profile->seen |= gp_is_written_whole(number) ? GP_SAW_INT : GP_SAW_FRACTION;
     profile->seen |= gp_is_too_small(number) ? GP_SAW_TOO_SMALL : 0;
     gp_profile_add_number(profile, number);
+    profile->squares = gp_keep_trace(profile->squares, profile->distances != 0);
 }
 
 /* Returns what the cell is ordered by: its instant, to the microsecond, or nothing but its text. */
@@ -60,9 +61,9 @@ bool gp_profile_merge(gp_profile *profile, gp_buffer *texts, const gp_profile *o
     profile->seen |= other->seen;
     if (other->pending > 0) {
         double mean_distance = other->distances / other->pending;
+        double squares = fmax(other->squares - other->distances * mean_distance, 0);
         gp_spread spread = {other->pending, other->first + mean_distance,
-                            fmax(other->squares - other->distances * mean_distance, 0),
-                            other->origin};
+                            gp_keep_trace(squares, other->squares > 0), other->origin};
         gp_stddev_accumulator.merge(&profile->spread, texts, &spread, other_texts);
     }
     return gp_sum_accumulator.merge(&profile->sum, texts, &other->sum, other_texts) &&
