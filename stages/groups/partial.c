@@ -28,6 +28,11 @@ static const char letters[] = {
 bool gp_save_value(gp_buffer *array, gp_value value)
 {
     gp_spelling room;
+    if (value.kind == GP_DOUBLE && isinf(value.real)) {
+        /* A quantile only ranks such a value, so any number past the doubles will do for it. */
+        value = gp_string(value.real > 0 ? "1e999" : "-1e999");
+        value.kind = GP_NUMBER;
+    }
     const bool is_first = array->length == 0;
     array->length -= !is_first; /* the bracket that closed it */
     const size_t start = array->length;
