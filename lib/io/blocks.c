@@ -112,6 +112,7 @@ static const gp_error *open_next(gp_blocks *blocks)
     blocks->source_started = false;
     const gp_error *error = blocks->open(source, blocks->open_context);
     if (!error && !source->schema) {
+        source->stream->is_blank = true;
         source_unref(source);
         blocks->source = NULL;
         return NULL;

@@ -36,6 +36,7 @@ typedef struct gp_stream {
     uint64_t share_end;
     const struct gp_storage *storage; /* NULL unless its text can be read from any place */
     uint64_t peeked_in_all;
+    bool is_blank; /* its parser found not even a header */
 
     gp_tally tally;
 

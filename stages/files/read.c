@@ -19,7 +19,8 @@ struct read {
     int64_t index; /* from 1 */
     int64_t parts;
     uint64_t *starts; /* of each input, and of what would follow the last */
-    size_t first_filled;
+    bool *is_filled;  /* for each input, whether it is a regular file with any bytes */
+    bool has_header;  /* one of those has been opened, and was not blank */
 };
 
 static size_t count_inputs(const struct read *f)
@@ -38,17 +39,20 @@ static const char *path_of(const struct read *f, size_t input)
 static bool measure_inputs(gp_gen *g, struct read *f)
 {
     f->starts = gp_alloc(g, count_inputs(f) + 1, sizeof *f->starts);
-    f->first_filled = GP_NOT_FOUND;
-    for (size_t i = 0; f->starts && i < count_inputs(f); i++) {
+    f->is_filled = gp_alloc(g, count_inputs(f), sizeof *f->is_filled);
+    if (!f->starts || !f->is_filled) {
+        return false;
+    }
+    for (size_t i = 0; i < count_inputs(f); i++) {
         struct stat status = {0};
         if (path_of(f, i) && stat(path_of(f, i), &status) != 0) {
             return gp_raise(g, gp_error_system(errno, path_of(f, i), "open"));
         }
         uint64_t size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
         f->starts[i + 1] = f->starts[i] + gp_max(size, 1);
-        f->first_filled = size > 0 ? gp_min(f->first_filled, i) : f->first_filled;
+        f->is_filled[i] = size > 0;
     }
-    return f->starts != NULL;
+    return true;
 }
 
 /* Where so many parts end, among all the inputs. Rounding up gives the first byte to the first. */
@@ -68,7 +72,7 @@ static uint64_t end_of_parts(const struct read *f, int64_t count)
 /* Every share reads the first header, so that all have the same columns. */
 static bool is_needed(const struct read *f)
 {
-    return !f->is_parted || f->next == f->first_filled ||
+    return !f->is_parted || (!f->has_header && f->is_filled[f->next]) ||
            end_of_parts(f, f->index - 1) < end_of_parts(f, f->index);
 }
 
@@ -143,6 +147,7 @@ GP_GENERATOR(read, struct read, g, f)
         if (is_needed(f)) {
             GP_REQUIRE(g, next_stream(g, f));
             GP_YIELD(g, gp_pointer(f->stream));
+            f->has_header |= f->is_parted && f->is_filled[f->next] && !f->stream->is_blank;
         }
     }
     GP_FINALLY(g);
