@@ -19,7 +19,7 @@ static gp_value line(const gp_call *call)
     const gp_record *record = call->program->record;
     gp_gen *g = call->program->g;
     if (record && g->context &&
-        gp_cut_file_named(&gp_run_of(g)->cut_files, gp_record_file(record))) {
+        gp_cut_file_at(&gp_run_of(g)->cut_files, gp_record_file(record), gp_record_line(record))) {
         gp_fail(g, GP_EUSAGE, "line() is not known in a file that --part has cut");
         return gp_invalid();
     }

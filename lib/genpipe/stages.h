@@ -18,7 +18,8 @@ GP_DECLARATIONS_BEGIN
 GP_API gp_gen *gp_read(const char *path);
 GP_API gp_gen *gp_read_paths(const char *const *paths, size_t count);
 
-/* One share of them, from 1. In a file that this cuts, records count their lines from the cut. */
+/* One share of them, from 1. In a file that this cuts, lines are not known: records count theirs
+ * from the cut, starting at a multiple of 2^48. */
 GP_API gp_gen *gp_read_part(const char *const *paths, size_t count, int part, int parts);
 
 /* These borrow the descriptor, the file or the bytes until the pipeline ends, and close nothing. */

@@ -6,11 +6,14 @@
 #include <fcntl.h>
 #include <stdlib.h>
 
+#define LINES_OF_A_SHARE (UINT64_C(1) << 48)
+
 struct gp_cut_file {
     gp_cut_file *next;
     gp_stream *stream; /* its own, which outlasts the reader's and has no chunks */
     bool return_ends_line;
     gp_mark start;
+    uint64_t first_line;
 
     /* How far gp_locate_line has come; `line` is 0 until it has started. */
     uint64_t line;
@@ -46,7 +49,7 @@ static const gp_error *find_share(const gp_source *source, gp_mark *from, gp_mar
     return error || stream->share_end >= stream->size ? error : gp_find_cut(source, *from, to);
 }
 
-static const gp_error *add_cut_file(gp_cut_files *cut_files, const gp_source *source, gp_mark start)
+static const gp_error *add_cut_file(gp_cut_files *cut_files, gp_source *source, gp_mark start)
 {
     gp_cut_file *file = malloc(sizeof *file);
     gp_stream *own = file ? gp_stream_new(source->stream->name, NULL, NULL) : NULL;
@@ -58,11 +61,14 @@ static const gp_error *add_cut_file(gp_cut_files *cut_files, const gp_source *so
     own->storage = source->stream->storage;
     own->descriptor = fcntl(source->stream->descriptor, F_DUPFD_CLOEXEC, 0);
     own->owns_descriptor = own->descriptor >= 0;
+    gp_cut_file *before = cut_files->first;
+    source->first_line = (before ? before->first_line : 0) + LINES_OF_A_SHARE;
     *file = (gp_cut_file){
-        .next = cut_files->first,
+        .next = before,
         .stream = own,
         .return_ends_line = source->syntax->return_ends_line,
         .start = start,
+        .first_line = source->first_line,
     };
     cut_files->first = file;
     return own->owns_descriptor ? NULL : gp_error_system(errno, own->name, "open");
@@ -89,17 +95,16 @@ const gp_error *gp_take_share(gp_source *source, gp_cut_files *cut_files)
     }
     error = find_share(source, &from, &to);
     error = error ? error : add_cut_file(cut_files, source, from);
-    source->first_line = 1;
     return error ? error : gp_narrow_stream(stream, from, to);
 }
 
-gp_cut_file *gp_cut_file_named(gp_cut_files *cut_files, const char *name)
+gp_cut_file *gp_cut_file_at(gp_cut_files *cut_files, const char *name, uint64_t line)
 {
     gp_cut_file *file = name ? cut_files->first : NULL;
-    while (file && strcmp(file->stream->name, name) != 0) {
+    while (file && line < file->first_line) {
         file = file->next;
     }
-    return file;
+    return file && strcmp(file->stream->name, name) == 0 ? file : NULL;
 }
 
 static bool succeeds(const gp_error *error)
@@ -140,7 +145,7 @@ bool gp_locate_line(gp_cut_file *file, uint64_t line, bool only_forward, uint64_
     }
     bool found = true;
     if (file->line == 0 || line < file->line) {
-        file->line = 1;
+        file->line = file->first_line;
         file->ahead = file->start;
         file->used = 0;
         file->text.length = 0;
@@ -157,8 +162,8 @@ bool gp_locate_line(gp_cut_file *file, uint64_t line, bool only_forward, uint64_
 
 const gp_error *gp_locate_error(gp_cut_files *cut_files, const gp_error *error)
 {
-    gp_cut_file *file = gp_cut_file_named(cut_files, gp_error_file(error));
-    if (!file || gp_error_line(error) == 0) {
+    gp_cut_file *file = gp_cut_file_at(cut_files, gp_error_file(error), gp_error_line(error));
+    if (!file) {
         return error;
     }
     uint64_t offset;

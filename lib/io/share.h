@@ -5,7 +5,8 @@
 #include "lib/io/source.h"
 
 /* A file that has been cut. Nobody has counted the lines before its share, so its records count
- * theirs from there, and messages turn those into byte offsets. */
+ * theirs from there, and messages turn those into byte offsets. The count starts at a number of its
+ * own, past any real line, since one run may read the same file again, whole or cut elsewhere. */
 typedef struct gp_cut_file gp_cut_file;
 
 /* All zeros is an empty list. One thread may add to it while others look things up. */
@@ -17,8 +18,8 @@ typedef struct gp_cut_files {
  * its first byte has all of it. Returns an error that the caller owns, or NULL. */
 const gp_error *gp_take_share(gp_source *source, gp_cut_files *cut_files);
 
-/* NULL unless a file of that name has been cut. */
-gp_cut_file *gp_cut_file_named(gp_cut_files *cut_files, const char *name);
+/* NULL unless that line was counted from a cut. */
+gp_cut_file *gp_cut_file_at(gp_cut_files *cut_files, const char *name, uint64_t line);
 
 /* The offset of a line of the share in the file's text, which it reads again to find out. It is for
  * one thread. False if the file cannot be read now; or, with `only_forward`, if a later line has

@@ -96,7 +96,7 @@ static bool append_file(gp_buffer *out, const char *path)
 
 static bool append_place(gp_buffer *out, gp_run_state *run, gp_place place)
 {
-    gp_cut_file *cut = place.line > 0 ? gp_cut_file_named(&run->cut_files, place.file) : NULL;
+    gp_cut_file *cut = gp_cut_file_at(&run->cut_files, place.file, place.line);
     gp_value line = place.line > 0 && !cut ? gp_int((int64_t)place.line) : gp_null();
     uint64_t offset;
     bool has_offset = cut && gp_locate_line(cut, place.line, true, &offset);
