@@ -1,10 +1,11 @@
 #include "cli/terminal.h"
 
+#include "lib/base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
-#include <utf8proc.h>
 
 #define USUAL_WIDTH 80
 
@@ -43,13 +44,5 @@ size_t terminal_width(FILE *stream)
 
 size_t display_width(const char *text, size_t length)
 {
-    size_t width = 0;
-    for (size_t at = 0; at < length;) {
-        utf8proc_int32_t code;
-        utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text + at,
-                                                 (utf8proc_ssize_t)(length - at), &code);
-        width += size > 0 ? (size_t)utf8proc_charwidth(code) : 1;
-        at += size > 0 ? (size_t)size : 1;
-    }
-    return width;
+    return gp_prefix_within(text, length, SIZE_MAX).width;
 }
