@@ -2,6 +2,7 @@
 
 #include "cli/catalog.h"
 #include "cli/report.h"
+#include "lib/base/text.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -136,6 +137,11 @@ static const gp_error *slip_in_name(const struct walk *walk)
         return gp_error_new(GP_EUSAGE, (gp_place){0}, "no stage \"%s\" (here it is called %s)",
                             word, ours);
     }
+    if (strcmp(word, "genpipe") == 0) {
+        return gp_error_new(GP_EUSAGE, (gp_place){0},
+                            "no stage \"genpipe\" (leave that word out: a stage starts with its "
+                            "own name)");
+    }
     if (!strpbrk(word, "./") && !is_regular_file(word)) {
         return NULL;
     }
@@ -177,9 +183,57 @@ const gp_error *find_slip(const struct command *command)
     return NULL;
 }
 
+/* An option given to read or write may belong to a stage that is put in beside it. */
+static bool hint_at_owner(const struct walk *walk)
+{
+    static const struct {
+        const char *given_to;
+        const char *owner;
+        const char *before;
+        const char *after;
+    } neighbours[] = {
+        {"read", "parse", "read FILE ! ", ""},
+        {"write", "format", "", " ! write FILE"},
+        {"write", "compress", "", " ! write FILE"},
+    };
+    for (size_t i = 0; i < GP_COUNT(neighbours); i++) {
+        const char *owner = neighbours[i].owner;
+        const gp_option *option = gp_find_option(stage_named(owner)->options, walk->word);
+        if (option && is_in_stage(walk, neighbours[i].given_to)) {
+            report_note("hint", "it is an option of %s, as in: %s%s %s%s%s%s", owner,
+                        neighbours[i].before, owner, option->name, option->value ? " " : "",
+                        option->value ? option->value : "", neighbours[i].after);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Words that other tools take for a direction or a number of records. */
+static bool hint_at_habit(const struct walk *walk)
+{
+    static const char *const descending[] = {"desc", "DESC", "--desc", "--reverse", "-r", "-nr"};
+    const char *word = walk->word;
+    for (size_t i = 0; is_in_stage(walk, "sort") && i < GP_COUNT(descending); i++) {
+        if (strcmp(word, descending[i]) == 0) {
+            report_note("hint", "for the largest first, write: sort COL:desc");
+            return true;
+        }
+    }
+    bool counts = is_in_stage(walk, "head") || is_in_stage(walk, "tail");
+    if (counts && word[0] == '-' && (word[1] == 'n' || gp_is_digit(word[1]))) {
+        report_note("hint", "the number stands alone, as in: %s 5", walk->stage->name);
+        return true;
+    }
+    return false;
+}
+
 /* Returns whether the word has drawn a hint. */
 static bool hint_at(const struct walk *walk)
 {
+    if (hint_at_habit(walk) || (walk->role == OPTION && hint_at_owner(walk))) {
+        return true;
+    }
     if (stage_meant(walk)) {
         report_note("hint", "to start a stage, put a lone ! before %s", stage_meant(walk)->name);
         return true;
