@@ -36,28 +36,36 @@ static bool is_shell_word(const char *text)
     return true;
 }
 
+bool gp_append_number_fix(gp_buffer *out, gp_value value, bool is_cell)
+{
+    if (gp_has_text(value) && gp_is_local_number(value)) {
+        return gp_buffer_printf(out, " (if the comma is its decimal mark: parse --decimal-comma; "
+                                     "if it groups thousands: replace(x, \",\", \"\"))");
+    }
+    if (value.kind != GP_TEXT || !is_cell) {
+        return true;
+    }
+    gp_excerpt excerpt = gp_excerpt_of(value);
+    bool usable = !strchr(excerpt.text, '\'') && strlen(excerpt.text) == value.length;
+    const char *quote = usable && !is_shell_word(excerpt.text) ? "'" : "";
+    return gp_buffer_printf(out, " (to read it as empty: parse --null %s%s%s)", quote,
+                            usable ? excerpt.text : "TEXT", quote);
+}
+
 gp_value gp_not_a_number(gp_program *program, const gp_node *node, gp_value value)
 {
     if (value.kind == GP_INVALID) {
         return value;
     }
     gp_wrong_value(program, node, value, "not a number");
-    gp_excerpt excerpt = gp_excerpt_of(value);
     gp_buffer *problem = &program->problem;
-    bool described = true;
+    bool described;
     gp_civil civil;
     if (gp_has_text(value) && gp_parse_date(value, &civil) >= GP_ISO_DATE) {
         described = gp_buffer_printf(problem, " (a date to compare it with goes in quotes; to "
                                               "calculate: add_days, days_between)");
-    } else if (gp_has_text(value) && gp_is_local_number(value)) {
-        described = gp_buffer_printf(problem, " (if the comma is its decimal mark: parse "
-                                              "--decimal-comma; if it groups thousands: "
-                                              "replace(x, \",\", \"\"))");
-    } else if (value.kind == GP_TEXT && node->count == 0) {
-        bool usable = !strchr(excerpt.text, '\'') && strlen(excerpt.text) == value.length;
-        const char *quote = usable && !is_shell_word(excerpt.text) ? "'" : "";
-        described = gp_buffer_printf(problem, " (to read it as empty: parse --null %s%s%s)", quote,
-                                     usable ? excerpt.text : "TEXT", quote);
+    } else {
+        described = gp_append_number_fix(problem, value, node->count == 0);
     }
     return described ? gp_invalid() : gp_out_of_memory(program);
 }

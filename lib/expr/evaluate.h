@@ -12,6 +12,9 @@ gp_value gp_problem(gp_program *program, const char *format, ...) GP_PRINTF(2, 3
 gp_value gp_wrong_value(gp_program *program, const gp_node *node, gp_value value, const char *why);
 gp_value gp_not_a_number(gp_program *program, const gp_node *node, gp_value value);
 
+/* Appends what would mend a value that is no number, in brackets, if anything is known to. */
+bool gp_append_number_fix(gp_buffer *out, gp_value value, bool is_cell);
+
 /* Fails the generator, whatever the error policy, and returns GP_INVALID. */
 gp_value gp_out_of_memory(gp_program *program);
 

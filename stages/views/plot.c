@@ -1,6 +1,7 @@
 /* plot: a chart for the terminal. The points of each block are binned where it is parsed, and the
  * bins are merged. Bars are few, so their records pass through the first half. */
 #include "lib/base/text.h"
+#include "lib/expr/evaluate.h"
 #include "lib/pipeline/plan.h"
 #include "lib/record/columns.h"
 #include "lib/value/date.h"
@@ -84,6 +85,25 @@ static gp_value seconds_of(gp_value cell)
                : gp_invalid();
 }
 
+static void reject_as_no_number(gp_gen *g, const gp_record *record, gp_value name, gp_value cell,
+                                bool takes_dates)
+{
+    gp_buffer why = {0};
+    bool told = gp_buffer_printf(&why, "not a number");
+    if (takes_dates) {
+        told = told && gp_buffer_printf(&why, " or a date (for another spelling: date(x, FORMAT))");
+    } else if (seconds_of(cell).kind == GP_INVALID) {
+        told = told && gp_append_number_fix(&why, cell, true);
+    }
+    if (told) {
+        gp_reject(g, record, "%s is \"%s\", %.*s", gp_excerpt_of(name).text,
+                  gp_excerpt_of(cell).text, (int)why.length, why.data);
+    } else {
+        gp_fail_memory(g);
+    }
+    gp_buffer_free(&why);
+}
+
 struct reading {
     gp_value cell;
     gp_value number; /* or null */
@@ -105,20 +125,18 @@ static bool read_number(gp_gen *g, struct plot *f, const gp_record *record, size
         reading->number = seconds_of(cell);
         reading->is_date = true;
     }
-    const char *why = NULL;
+    gp_value name = f->columns[which].items->name;
     if (reading->number.kind == GP_INVALID) {
-        why = takes_dates ? "not a number or a date (for another spelling: date(x, FORMAT))"
-                          : "not a number";
-    } else if (reading->number.kind != GP_NULL &&
-               !gp_value_double(reading->number, &reading->real)) {
-        why = "beyond what can be drawn";
+        reject_as_no_number(g, record, name, cell, takes_dates);
+        return false;
     }
-    if (why) {
-        gp_reject(g, record, "%s is \"%s\", %s", gp_excerpt_of(f->columns[which].items->name).text,
-                  gp_excerpt_of(cell).text, why);
+    if (reading->number.kind != GP_NULL && !gp_value_double(reading->number, &reading->real)) {
+        gp_reject(g, record, "%s is \"%s\", beyond what can be drawn", gp_excerpt_of(name).text,
+                  gp_excerpt_of(cell).text);
+        return false;
     }
     reading->real += 0.0; /* -0 becomes 0 */
-    return !why;
+    return true;
 }
 
 static bool add_point(gp_gen *g, struct plot *f, const gp_record *record)
