@@ -116,7 +116,8 @@ static bool print_page(struct table *f)
 {
     size_t terminal = f->writing->terminal_width;
     size_t cap = WIDEST_PADDED;
-    while (cap_text_columns(f, cap) > terminal && terminal > 0 && cap > NARROWEST) {
+    bool can_fit = terminal > 0 && cap_text_columns(f, NARROWEST) <= terminal;
+    while (cap_text_columns(f, cap) > terminal && can_fit) {
         cap--;
     }
     const char *at = f->page.data;
