@@ -216,6 +216,21 @@ START_TEST(any_call_may_go_wrong)
 }
 END_TEST
 
+/* A sweep over no calls would pass, as when the C library gives them names that are not wrapped. */
+START_TEST(every_trial_has_calls_to_spoil)
+{
+    /* --trim takes a fiber, whose stack is mapped; stdin is a pipe, which may block. */
+    const struct job job = {.source = "read in/many.csv.gz ! parse",
+                            .rest = "join - --trim --on city ! write out/a.csv"};
+    const struct sweep sweep = {.job = &job, .opening = opening_of(&job, 3)};
+    prepare_folder(sweep.job);
+    for (size_t i = 0; i < GP_COUNT(trials); i++) {
+        struct ending ending = run(&sweep, (injection){.fault = &trials[i].fault, .at = LONG_MAX});
+        ck_assert_msg(ending.tally.calls > 0, "no call for: %s", trials[i].fault.name);
+    }
+}
+END_TEST
+
 START_TEST(every_stage_is_in_a_job)
 {
     for (size_t i = 0; gp_builtin_stage(i); i++) {
@@ -233,5 +248,6 @@ END_TEST
 SUITE(sweeps, tests)
 {
     tcase_add_test(tests, every_stage_is_in_a_job);
+    tcase_add_test(tests, every_trial_has_calls_to_spoil);
     tcase_add_loop_test(tests, any_call_may_go_wrong, 0, (int)job_count);
 }
