@@ -140,22 +140,26 @@ const gp_error *gp_unite(const gp_schema **united, gp_source *source, const char
     return error;
 }
 
+#define SHAPES_KEPT 4
+
 struct conform {
     const gp_schema *schema;
-    gp_overlay overlay;
+    gp_overlay overlays[SHAPES_KEPT]; /* records often alternate between a few shapes */
+    gp_overlay *overlay;
+    size_t layouts;
     size_t *from;
 };
 
 static void place_columns(struct conform *f, const gp_schema *own, const gp_schema *schema,
                           bool same)
 {
-    gp_overlay_begin(&f->overlay, own);
+    gp_overlay_begin(f->overlay, own);
     for (size_t i = 0; i < schema->width; i++) {
         size_t from = same ? i : f->from[i];
         if (from == GP_NO_COLUMN) {
-            gp_overlay_add(&f->overlay, schema->names[i]);
+            gp_overlay_add(f->overlay, schema->names[i]);
         } else {
-            gp_overlay_keep(&f->overlay, schema->names[i], from);
+            gp_overlay_keep(f->overlay, schema->names[i], from);
         }
     }
 }
@@ -169,11 +173,11 @@ static bool lay_out_by_shape(gp_gen *g, struct conform *f, const gp_schema *own)
     place_columns(f, own, f->schema, false);
     for (size_t column = 0; column < own->width; column++) {
         if (!placed[column]) {
-            gp_overlay_keep(&f->overlay, own->names[column], column);
+            gp_overlay_keep(f->overlay, own->names[column], column);
         }
     }
     free(placed);
-    return gp_overlay_finish(g, &f->overlay, true);
+    return gp_overlay_finish(g, f->overlay, true);
 }
 
 static bool lay_out(gp_gen *g, struct conform *f, const gp_record *record)
@@ -191,7 +195,24 @@ static bool lay_out(gp_gen *g, struct conform *f, const gp_record *record)
         return gp_raise(g, error);
     }
     place_columns(f, own, schema, same);
-    return gp_overlay_finish(g, &f->overlay, f->schema->open);
+    return gp_overlay_finish(g, f->overlay, f->schema->open);
+}
+
+static bool choose_overlay(gp_gen *g, struct conform *f, const gp_record *record)
+{
+    for (f->overlay = f->overlays; f->overlay < f->overlays + SHAPES_KEPT; f->overlay++) {
+        if (gp_overlay_fits(f->overlay, record)) {
+            return true;
+        }
+    }
+    f->overlay = &f->overlays[f->layouts++ % SHAPES_KEPT];
+    if (f->layouts <= SHAPES_KEPT) {
+        f->overlay->record.schema = gp_schema_ref(f->schema);
+        if (!gp_keep_overlay(g, f->overlay)) {
+            return false;
+        }
+    }
+    return lay_out(g, f, record);
 }
 
 static bool conforms(const gp_schema *own, const gp_schema *schema)
@@ -203,8 +224,7 @@ GP_GENERATOR(conform, struct conform, g, f)
 {
     GP_BEGIN(g);
     f->from = gp_alloc(g, f->schema->width, sizeof *f->from);
-    GP_REQUIRE(g, f->from && gp_keep_overlay(g, &f->overlay));
-    f->overlay.record.schema = gp_schema_ref(f->schema);
+    GP_REQUIRE(g, f->from);
     GP_EACH(g, item, gp_input(g)) {
         if (item.kind != GP_RECORD) {
             GP_FAIL(g, GP_EMISUSE, "%s yielded something other than a record",
@@ -214,8 +234,8 @@ GP_GENERATOR(conform, struct conform, g, f)
             GP_YIELD(g, item);
             continue;
         }
-        GP_REQUIRE(g, gp_overlay_fits(&f->overlay, item.record) || lay_out(g, f, item.record));
-        GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
+        GP_REQUIRE(g, choose_overlay(g, f, item.record));
+        GP_YIELD(g, gp_overlay_on(f->overlay, item.record));
     }
     GP_RETURN(g, gp_input(g)->result);
     GP_END(g);

@@ -8,7 +8,8 @@ enum {
     HAS_SOURCE = 2,
     HAS_KINDS = 4,
     HAS_ESCAPES = 8,
-    FROM_HEADER = 16
+    FROM_HEADER = 16,
+    IS_TIDY = 32
 };
 
 struct header {
@@ -84,6 +85,7 @@ static bool append_cells(gp_packer *packer, const gp_record *record, struct head
             header->delimiter = stretch.row->delimiter;
             header->quote = stretch.row->quote;
             header->flags |= stretch.row->scratch ? HAS_ESCAPES : 0;
+            header->flags |= stretch.row->is_tidy && stretch.count == width ? IS_TIDY : 0;
             stretch.value = gp_row_span(stretch.row, stretch.first, stretch.count);
         } else {
             if (!(header->flags & HAS_KINDS)) {
@@ -238,6 +240,7 @@ const gp_record *gp_unpack(gp_unpacker *unpacker, const char *packed)
         .scratch = has_escapes ? unpacker->scratch.data : NULL,
         .delimiter = header.delimiter,
         .quote = header.quote,
+        .is_tidy = header.flags & IS_TIDY,
     };
     return record;
 }

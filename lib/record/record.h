@@ -22,6 +22,7 @@ typedef struct gp_row {
     char *scratch;          /* as long as the row, or NULL if no cell has a doubled quote */
     char delimiter;
     char quote;
+    bool is_tidy; /* only the cells that need quotes have them */
 } gp_row;
 
 /* Where an overlay finds a cell. */

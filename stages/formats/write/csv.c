@@ -112,7 +112,8 @@ GP_HOT_INLINE bool append_stretch(gp_buffer *out, gp_stretch stretch, char delim
         if (!gp_buffer_reserve(out, span.length)) {
             return false;
         }
-        if (GP_LIKELY(!gp_copy_finding(gp_buffer_end(out), span.text, span.length, '"'))) {
+        if (GP_LIKELY(!gp_copy_finding(gp_buffer_end(out), span.text, span.length, '"')) ||
+            row->is_tidy) {
             out->length += span.length;
             return true;
         }
@@ -186,6 +187,7 @@ static bool prepare_row(const gp_writing *writing, const gp_record *record, gp_p
         .scratch = row->text.data,
         .delimiter = writing->delimiter,
         .quote = '"',
+        .is_tidy = true,
     };
     return row->text.length < UINT32_MAX;
 }
