@@ -119,10 +119,11 @@ static bool load_array(gp_gen *g, struct fold *f, size_t index, gp_value array, 
 {
     const gp_measure *measure = &f->grouping->measures.items[index];
     char *state = states + measure->offset;
-    if (!gp_has_text(array) || !gp_is_json_cell(array) || array.text[0] != '[') {
+    if (gp_is_empty(array) || !gp_has_text(array) || !gp_is_json_cell(array) ||
+        array.text[0] != '[') {
         return false;
     }
-    if (!gp_saves_values(measure)) {
+    if (!gp_saves_values(measure) && array.length > strlen("[]")) {
         return gp_merge_saved_state(measure, array, state);
     }
     if (!gp_buffer_reserve(&f->room, array.length)) {
@@ -151,7 +152,7 @@ static GP_NOINLINE bool load_record(gp_gen *g, struct fold *f, const gp_record *
     char *states = states_for(g, f, record);
     for (size_t i = 0; states && i < grouping->measures.count; i++) {
         gp_value array = gp_read_cell(record, grouping->by.count + i);
-        if (array.kind != GP_NULL && !load_array(g, f, i, array, states)) {
+        if (!load_array(g, f, i, array, states)) {
             gp_place place = {gp_record_file(record), gp_record_line(record),
                               g->context->stage_name};
             return gp_live(g) &&

@@ -68,7 +68,7 @@ bool gp_finish_group(gp_gen *g, gp_group_record *group, const gp_grouping *group
             if (!gp_save_state(array, measure, value + measure->offset, texts)) {
                 return gp_fail_memory(g);
             }
-            *cell = array->length > 0 ? gp_span(GP_JSON, array->data, array->length) : gp_null();
+            *cell = gp_saved_array(array);
             continue;
         }
         *cell = measure->accumulator->finish(value + measure->offset, texts, &group->rooms[i]);

@@ -5,6 +5,13 @@
 
 #include "stages/groups/measures.h"
 
+/* The cell for what has been saved. It is never null, so that a missing column is noticed. */
+static inline gp_value gp_saved_array(const gp_buffer *array)
+{
+    return array->length > 0 ? gp_span(GP_JSON, array->data, array->length)
+                             : gp_span(GP_JSON, "[]", 2);
+}
+
 /* Appends the name of a measure's column, which says what it holds and in which format. */
 bool gp_append_partial_name(gp_buffer *out, const gp_measures *measures, size_t index);
 

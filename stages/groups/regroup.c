@@ -149,8 +149,9 @@ static bool save_some_values(gp_gen *g, struct regroup *f)
         }
     }
     gp_value *cells = f->group.cells + grouping->by.count;
-    memset(cells, 0, grouping->measures.count * sizeof *cells);
-    cells[index] = gp_span(GP_JSON, array->data, array->length);
+    for (size_t i = 0; i < grouping->measures.count; i++) {
+        cells[i] = gp_saved_array(i == index ? array : &(gp_buffer){0});
+    }
     return array->length == 0 || (pack_group(g, f) && add_finished(g, f, f->order));
 }
 
