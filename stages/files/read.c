@@ -48,6 +48,13 @@ static bool measure_inputs(gp_gen *g, struct read *f)
         if (path_of(f, i) && stat(path_of(f, i), &status) != 0) {
             return gp_raise(g, gp_error_system(errno, path_of(f, i), "open"));
         }
+        /* Only one share would see its header, so the shares could differ in their columns. */
+        if (!S_ISREG(status.st_mode) && count_inputs(f) > 1) {
+            return gp_fail(
+                g, GP_EUSAGE,
+                "--part shares out several inputs only if all are regular files, and %s is not",
+                path_of(f, i) ? path_of(f, i) : "stdin");
+        }
         uint64_t size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
         f->starts[i + 1] = f->starts[i] + gp_max(size, 1);
         f->is_filled[i] = size > 0;

@@ -1,4 +1,5 @@
 /* aggregate: a record for each group, or each record with its group's results. */
+#include "lib/pipeline/run.h"
 #include "lib/record/overlay.h"
 #include "stages/groups/groups.h"
 #include "stages/registry.h"
@@ -62,6 +63,11 @@ static bool setup(gp_gen *g, void *frame)
     if (f->grouping.keeps_members && (f->grouping.saves || f->grouping.loads)) {
         return gp_fail(g, GP_EUSAGE,
                        "--keep needs every record, so it cannot go with --partial or --merge");
+    }
+    if (f->grouping.loads && gp_run_of(g)->skips) {
+        return gp_fail(g, GP_EUSAGE,
+                       "--merge cannot skip bad records, since each stands for many (skip in the "
+                       "runs of --partial)");
     }
     bool ready = gp_keep_measures(g, &f->grouping.measures) && gp_keep_overlay(g, &f->overlay);
     for (size_t i = 0; ready && i < f->texts.count; i++) {

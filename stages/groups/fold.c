@@ -142,7 +142,6 @@ static bool load_array(gp_gen *g, struct fold *f, size_t index, gp_value array, 
     return true;
 }
 
-/* A damaged record is never skipped: it stands for any number of others. */
 static GP_NOINLINE bool load_record(gp_gen *g, struct fold *f, const gp_record *record)
 {
     const gp_grouping *grouping = f->grouping;
