@@ -102,7 +102,11 @@ bool GP_KERNEL(gp_is_utf8)(const char *text, size_t length)
         }
     }
     faults |= faults_at_edge(&tables, text, last, length);
-    return memcmp(&faults, &(gp_vector){0}, sizeof faults) == 0;
+    uint8_t found = 0;
+    for (size_t i = 0; i < sizeof faults; i++) {
+        found |= faults[i];
+    }
+    return found == 0;
 }
 
 #else
