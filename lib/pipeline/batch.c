@@ -125,3 +125,30 @@ gp_gen *gp_unpacking(gp_gen *batches, const gp_schema *schema)
 {
     return batches ? gp_own(gp_child(batches, GP_NEW(unpacking, .schema = schema)), batches) : NULL;
 }
+
+struct pushed {
+    gp_buffer *bytes;
+    const bool *ending;
+    gp_pause pause;
+};
+
+GP_GENERATOR(pushed, struct pushed, g, f)
+{
+    GP_BEGIN(g);
+    for (;;) {
+        if (f->bytes->length > 0) {
+            GP_YIELD(g, gp_bytes(f->bytes->data, f->bytes->length));
+            gp_buffer_clear(f->bytes);
+        }
+        if (*f->ending) {
+            break;
+        }
+        GP_PAUSE(g, f->pause);
+    }
+    GP_END(g);
+}
+
+gp_gen *gp_pushed(gp_buffer *bytes, const bool *ending, gp_pause pause)
+{
+    return GP_NEW(pushed, .bytes = bytes, .ending = ending, .pause = pause);
+}

@@ -17,4 +17,8 @@ gp_gen *gp_batches(gp_gen *g, gp_encoder *encode, void *state);
 gp_gen *gp_packing(gp_gen *records);
 gp_gen *gp_unpacking(gp_gen *batches, const gp_schema *schema);
 
+/* Starts a chain that is pushed into: it yields and empties the buffer, then pauses that way, until
+ * `ending` is set. It borrows both. */
+gp_gen *gp_pushed(gp_buffer *bytes, const bool *ending, gp_pause pause);
+
 #endif

@@ -6,23 +6,6 @@
 
 #define BATCH_SIZE (128 * GP_KIB)
 
-GP_GENERATOR(pushed, gp_branch *, g, branch)
-{
-    gp_buffer *batch = &(*branch)->batch;
-    GP_BEGIN(g);
-    for (;;) {
-        if (batch->length > 0) {
-            GP_YIELD(g, gp_bytes(batch->data, batch->length));
-            gp_buffer_clear(batch);
-        }
-        if ((*branch)->ending) {
-            break;
-        }
-        GP_PAUSE(g, GP_BLOCK_END);
-    }
-    GP_END(g);
-}
-
 static void dismantle(void *resource)
 {
     gp_branch *branch = resource;
@@ -55,7 +38,7 @@ bool gp_branch_open(gp_gen *g, gp_branch *branch, gp_output *output, const gp_sc
         return false;
     }
     gp_run_of(g)->promised = promised; /* the first plan has asked for the encoder's memory */
-    gp_gen *batches = gp_child(g, gp_new(&pushed_generator, &branch));
+    gp_gen *batches = gp_child(g, gp_pushed(&branch->batch, &branch->ending, GP_BLOCK_END));
     gp_gen *records = batches ? gp_unpacking(batches, schema) : NULL;
     branch->output = output;
     branch->chain = records ? gp_plan_connect(&branch->plan, records, schema) : NULL;

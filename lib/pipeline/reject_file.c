@@ -1,6 +1,7 @@
 /* Lines are pushed through a compress stage as records are through a branch. */
 #include "lib/pipeline/reject_file.h"
 
+#include "lib/pipeline/batch.h"
 #include "lib/pipeline/plan.h"
 
 #define HELD (64 * GP_KIB)
@@ -12,23 +13,6 @@ struct gp_reject_file {
     gp_buffer lines;
     bool ending;
 };
-
-GP_GENERATOR(rejected_lines, gp_reject_file *, g, file)
-{
-    gp_buffer *lines = &(*file)->lines;
-    GP_BEGIN(g);
-    for (;;) {
-        if (lines->length > 0) {
-            GP_YIELD(g, gp_bytes(lines->data, lines->length));
-            gp_buffer_clear(lines);
-        }
-        if ((*file)->ending) {
-            break;
-        }
-        GP_PAUSE(g, GP_WOULD_BLOCK);
-    }
-    GP_END(g);
-}
 
 bool gp_open_rejects(gp_gen *g, gp_run_state *run)
 {
@@ -51,7 +35,7 @@ bool gp_open_rejects(gp_gen *g, gp_run_state *run)
     if (!gp_plan_make(g, &file->plan, NULL, GP_FLOW_TEXT, GP_FLOW_BYTES)) {
         return false;
     }
-    gp_gen *lines = gp_new(&rejected_lines_generator, &file);
+    gp_gen *lines = gp_pushed(&file->lines, &file->ending, GP_WOULD_BLOCK);
     file->chain = lines ? gp_plan_connect(&file->plan, lines, NULL) : NULL;
     error = gp_error_of(file->chain);
     return !error || gp_raise(g, gp_error_ref(error));
