@@ -2,17 +2,24 @@
 bench_programs = \
 	%D%/callbacks$(EXEEXT) \
 	%D%/chain$(EXEEXT) \
+	%D%/composed$(EXEEXT) \
+	%D%/empty$(EXEEXT) \
 	%D%/generators$(EXEEXT) \
 	%D%/load-libcsv$(EXEEXT) \
 	%D%/make-data$(EXEEXT) \
 	%D%/peak$(EXEEXT) \
 	%D%/two-cells$(EXEEXT)
 EXTRA_PROGRAMS += $(bench_programs)
-EXTRA_DIST += %D%/harness %D%/memory.py %D%/races %D%/speed.py \
+EXTRA_DIST += %D%/harness %D%/jobs %D%/races %D%/everything.py %D%/memory.py %D%/speed.py \
 	%D%/programs/generators.php %D%/programs/generators.py
 
 %C%_make_data_SOURCES = %D%/make_data.c
 %C%_peak_SOURCES = %D%/peak.c
+
+# It loads the same libraries as the command, though it calls none.
+%C%_empty_SOURCES = %D%/programs/empty.c
+%C%_empty_LDADD = libcore.la
+%C%_empty_LDFLAGS = -Wl,--no-as-needed
 
 bench_libcsv = %D%/programs/libcsv_file.c %D%/programs/libcsv_file.h %D%/programs/orders.h
 %C%_load_libcsv_SOURCES = %D%/programs/load_libcsv.c $(bench_libcsv)
@@ -32,6 +39,11 @@ bench_cppflags = -I$(srcdir)/lib
 %C%_chain_LDADD = libgenpipe.la
 %C%_chain_LDFLAGS = -no-install
 
+%C%_composed_SOURCES = %D%/programs/composed.c %D%/programs/finish.h
+%C%_composed_CPPFLAGS = $(bench_cppflags)
+%C%_composed_LDADD = libgenpipe.la
+%C%_composed_LDFLAGS = -no-install
+
 %C%_generators_SOURCES = %D%/programs/generators.c %D%/programs/counters.c %D%/programs/counters.h
 %C%_generators_CPPFLAGS = $(bench_cppflags)
 %C%_generators_LDADD = libgenpipe.la
@@ -47,7 +59,7 @@ bench_cppflags = -I$(srcdir)/lib
 bench_python = PATH="$(abs_builddir):$(abs_builddir)/%D%:$$PATH" python3 -B
 bench_options = --data "$${INPUTS:-%D%/data}" $${SIZE:+--size "$$SIZE"}
 
-.PHONY: bench bench-speed
+.PHONY: bench bench-speed bench-all
 bench: $(bench_programs)
 	@$(bench_python) $(srcdir)/%D%/memory.py $(bench_options) --svg %D%/memory.svg \
 		$${FILE:+--file "$$FILE"} $${PIPELINE:+--pipeline="$$PIPELINE"}
@@ -55,5 +67,10 @@ bench: $(bench_programs)
 bench-speed: genpipe$(EXEEXT) $(bench_programs)
 	@$(bench_python) $(srcdir)/%D%/speed.py $(bench_options) \
 		$${ONLY:+--only "$$ONLY"} $${RUNS:+--runs "$$RUNS"}
+
+bench-all: genpipe$(EXEEXT) $(bench_programs)
+	@$(bench_python) $(srcdir)/%D%/everything.py $(bench_options) \
+		$${ONLY:+--only "$$ONLY"} $${RUNS:+--runs "$$RUNS"} $${WAYS:+--ways "$$WAYS"} \
+		$${REAL:+--real "$$REAL"}
 
 CLEANFILES += %D%/memory.svg

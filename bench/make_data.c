@@ -132,20 +132,91 @@ static int customer(random_source *random, uint64_t id)
     return length + printf("\n");
 }
 
-#define READINGS 100
-
-static int readings(random_source *random, uint64_t id)
+static int print_readings(random_source *random, uint64_t id, int columns)
 {
     int length = 0;
-    for (int i = 0; id == 1 && i < READINGS; i++) {
-        length += printf("s%d%c", i, i + 1 < READINGS ? ',' : '\n');
+    for (int i = 0; id == 1 && i < columns; i++) {
+        length += printf("s%d%c", i, i + 1 < columns ? ',' : '\n');
     }
-    for (int i = 0; i < READINGS; i++) {
+    for (int i = 0; i < columns; i++) {
         unsigned reading = below(random, 200000);
         length += printf("%s%u.%03u%c", reading % 7 == 1 ? "-" : "", reading / 1000, reading % 1000,
-                         i + 1 < READINGS ? ',' : '\n');
+                         i + 1 < columns ? ',' : '\n');
     }
     return length;
+}
+
+static int one_reading(random_source *random, uint64_t id)
+{
+    return print_readings(random, id, 1);
+}
+
+static int hundred_readings(random_source *random, uint64_t id)
+{
+    return print_readings(random, id, 100);
+}
+
+static int thousand_readings(random_source *random, uint64_t id)
+{
+    return print_readings(random, id, 1000);
+}
+
+/* Doubles, printed in full. */
+static int point(random_source *random, uint64_t id)
+{
+    int length = printf("%" PRIu64, id);
+    for (int axis = 0; axis < 4; axis++) {
+        double coarse = below(random, 1U << 31);
+        double fine = below(random, 1U << 22);
+        length += printf(",%.17g", (coarse + fine / (1U << 22)) / 1e7 - 50);
+    }
+    return length + printf("\n");
+}
+
+static int print_ideographs(random_source *random, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        unsigned code = 0x4E00 + below(random, 3000);
+        printf("%c%c%c", 0xE0 | code >> 12, 0x80 | (code >> 6 & 0x3F), 0x80 | (code & 0x3F));
+    }
+    return 3 * (int)count;
+}
+
+static int post(random_source *random, uint64_t id)
+{
+    int length = printf("%" PRIu64 ",", id);
+    length += print_ideographs(random, 2 + below(random, 2));
+    length += printf(",%u,", below(random, 1000));
+    length += print_ideographs(random, 5 + below(random, 50));
+    return length + printf("\n");
+}
+
+/* Each object has a few of many keys. Its last holds the next level. */
+static int print_nest(random_source *random, unsigned depth)
+{
+    int length = 0;
+    for (unsigned level = 0; level < depth; level++) {
+        length += printf("{");
+        for (unsigned key = below(random, 12); key < COUNT(words); key += 1 + below(random, 24)) {
+            length += printf("\"%s\":", words[key]);
+            length += key % 2 == 0 ? printf("%u,", below(random, 1000))
+                                   : printf("[\"%s\",null],", PICK(random, products));
+        }
+        length += printf("\"in\":");
+    }
+    length += printf("%u", below(random, 1000));
+    return length + printf("%.*s", (int)depth, "}}}}}}}}}}}}");
+}
+
+static int trace(random_source *random, uint64_t id)
+{
+    int length = printf("{\"id\":%" PRIu64 ",", id);
+    for (unsigned key = below(random, 6); key < COUNT(products); key += 1 + below(random, 6)) {
+        length += printf("\"%s\":%u,", products[key], below(random, 100));
+    }
+    length += printf("\"span\":");
+    length += print_nest(random, 6);
+    return length + printf(",\"status\":\"%s\"}\n", PICK(random, states));
 }
 
 static const struct kind {
@@ -158,7 +229,12 @@ static const struct kind {
     {"reviews", "id,product,stars,text,time\n", review},
     {"events", "", event},
     {"customers", "customer,name,since\n", customer},
-    {"readings", "", readings},
+    {"readings", "", hundred_readings},
+    {"narrow", "", one_reading},
+    {"wide", "", thousand_readings},
+    {"floats", "id,x,y,z,w\n", point},
+    {"cjk", "id,name,likes,text\n", post},
+    {"deep", "", trace},
 };
 
 int main(int argc, char **argv)

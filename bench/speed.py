@@ -8,7 +8,7 @@ import re
 import sys
 from pathlib import Path
 
-from harness.data import parse_size, provide
+from harness.data import parse_size, provide, size_of
 from harness.process import MIB, BenchError
 from harness.race import Race, Result
 from harness.runner import run_race
@@ -63,7 +63,7 @@ def main() -> int:
     status = 0
     for race in races:
         files = [provide(folder / name, arguments.size) for name in race.inputs]
-        sizes = "".join(f", {file.name} ({file.stat().st_size / 1e6:.0f} MB)" for file in files)
+        sizes = "".join(f", {file.name} ({size_of(file) / 1e6:.0f} MB)" for file in files)
         print(f"{race.name}: {race.work}{sizes}", flush=True)
         try:
             results = run_race(race, folder, arguments.runs)

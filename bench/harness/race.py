@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Protocol
 
-from harness.agree import same_table
+from harness.agree import Agreement, same_table
 from harness.process import MIB
 
 
@@ -110,6 +109,6 @@ class Race:
     entrants: Sequence[Entrant]
     targets: Sequence[Target]
     inputs: Sequence[str] = ()  # named as harness.data says
-    agree: Callable[[Path, Path], bool] = same_table
+    agree: Agreement = same_table
     note: Callable[[Result], str] | None = None  # one more figure for each entrant
     timed: bool = True  # False if one run is enough, because only memory counts

@@ -7,39 +7,55 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
+from harness.agree import Agreement
 from harness.process import BenchError, Usage, measure
 from harness.race import Entrant, Race, Result
 
 # An entrant that has been timed for this long sits out the remaining turns.
 ENOUGH_SECONDS = 4.0
 
+# A folder among the inputs, for entrants that write files.
+SCRATCH = "scratch"
+
+
+@cache
+def succeeds(command: str) -> bool:
+    return subprocess.run(shlex.split(command), capture_output=True, check=False).returncode == 0
+
 
 def is_installed(entrant: Entrant) -> bool:
     if not shutil.which(shlex.split(entrant.command)[0]):
         return False
-    if not entrant.probe:
-        return True
-    probe = subprocess.run(shlex.split(entrant.probe), capture_output=True, check=False)
-    return probe.returncode == 0
+    return not entrant.probe or succeeds(entrant.probe)
 
 
 def run_once(entrant: Entrant, folder: Path, output: Path | None = None) -> Usage:
     return measure(shlex.split(entrant.command), folder, output, shlex.split(entrant.feed))
 
 
-def check_outputs(race: Race, entrants: Sequence[Entrant], folder: Path) -> dict[str, int]:
+def keep_output(entrant: Entrant, folder: Path, output: Path) -> int:
+    """What it prints, then the files that it leaves in SCRATCH. Returns the size."""
+    shutil.rmtree(folder / SCRATCH, ignore_errors=True)
+    (folder / SCRATCH).mkdir()
+    run_once(entrant, folder, output)
+    with output.open("ab") as sink:
+        for file in sorted((folder / SCRATCH).iterdir()):
+            sink.write(file.read_bytes())
+    return output.stat().st_size
+
+
+def check_outputs(agree: Agreement, entrants: Sequence[Entrant], folder: Path) -> dict[str, int]:
     """Returns the size of each output that was checked."""
     first, *others = (entrant for entrant in entrants if entrant.checked)
-    with tempfile.TemporaryDirectory(dir=folder) as scratch:
-        ours, theirs = Path(scratch, "ours"), Path(scratch, "theirs")
-        run_once(first, folder, ours)
-        sizes = {first.name: ours.stat().st_size}
+    with tempfile.TemporaryDirectory(dir=folder) as outputs:
+        ours, theirs = Path(outputs, "ours"), Path(outputs, "theirs")
+        sizes = {first.name: keep_output(first, folder, ours)}
         for other in others:
-            run_once(other, folder, theirs)
-            sizes[other.name] = theirs.stat().st_size
-            if not race.agree(ours, theirs):
+            sizes[other.name] = keep_output(other, folder, theirs)
+            if not agree(ours, theirs):
                 raise BenchError(f"{first.name} and {other.name} give different output")
     return sizes
 
@@ -71,7 +87,7 @@ def run_race(race: Race, folder: Path, turns: int) -> dict[str, Result]:
     """The results by name, without the peers that are not installed."""
     ours, *peers = race.entrants
     entrants = [ours, *filter(is_installed, peers)]
-    sizes = check_outputs(race, entrants, folder)
+    sizes = check_outputs(race.agree, entrants, folder)
     everyone = [Samples(entrant, sizes.get(entrant.name, 0)) for entrant in entrants]
     for _ in range(turns if race.timed else 1):
         for samples in everyone:

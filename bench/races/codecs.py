@@ -1,20 +1,8 @@
 """Writing gzip, and the main job from each codec."""
 
-import gzip
-import shutil
-from pathlib import Path
-
-from harness.agree import same_table
+from harness.agree import same_unpacked
 from harness.race import Entrant, Faster, Peak, Race, Size, Within
 from races.tools import MAIN_JOB, genpipe, yardstick
-
-
-def same_inflated(ours: Path, theirs: Path) -> bool:
-    for path in (ours, theirs):
-        packed = path.rename(path.with_suffix(".gz"))
-        with gzip.open(packed) as text, path.open("wb") as sink:
-            shutil.copyfileobj(text, sink)
-    return same_table(ours, theirs)
 
 
 def against_own_tool(tool: str, file: str, window_mib: float) -> Race:
@@ -33,7 +21,7 @@ RACES = [
         "Write gzip at the default level",
         inputs=["orders.csv"],
         entrants=[genpipe("read orders.csv ! compress"), Entrant("pigz", "pigz -6 -c orders.csv")],
-        agree=same_inflated,
+        agree=same_unpacked("gzip"),
         targets=[Faster(3, ["pigz"]), Size(1.1, "pigz"), Peak(16)],
     ),
     Race(

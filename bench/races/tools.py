@@ -21,7 +21,7 @@ def duckdb(query: str, options: str = "FORMAT csv") -> Entrant:
 
 def polars(frame: str, sink: str = "sink_csv") -> Entrant:
     """`frame` is an expression for a LazyFrame. Python's and Polars' start-up is not counted."""
-    imports = "import sys, polars as pl"
+    imports = "import sys, polars as pl; c = pl.col"
     start_up = shlex.join(["python3", "-c", imports])
     command = shlex.join(["python3", "-c", f"{imports}; {frame}.{sink}(sys.stdout.buffer)"])
     return Entrant("Polars", command, baseline=start_up, probe=start_up)

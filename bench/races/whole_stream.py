@@ -1,20 +1,11 @@
 """Grouping, profiling, sorting and joining."""
 
-import csv
-from pathlib import Path
-
-from harness.agree import same_row
+from harness.agree import same_rows_in_any_order
 from harness.race import Entrant, Faster, Peak, Race
 from races.tools import duckdb, genpipe, polars
 
 PEERS = ["Polars", "DuckDB"]
 AS_TEXT = "infer_schema=False"  # so that Polars writes back the cells that it read
-
-
-def same_rows_in_any_order(ours: Path, theirs: Path) -> bool:
-    our_rows = sorted(csv.reader(ours.read_text(encoding="utf-8").splitlines()))
-    their_rows = sorted(csv.reader(theirs.read_text(encoding="utf-8").splitlines()))
-    return len(our_rows) == len(their_rows) and all(map(same_row, our_rows, their_rows))
 
 
 def unchecked(entrant: Entrant) -> Entrant:

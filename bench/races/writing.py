@@ -1,21 +1,14 @@
 """Converting between CSV and JSON Lines."""
 
 import csv
-import json
 from itertools import zip_longest
 from pathlib import Path
 
-from harness.agree import same_row
+from harness.agree import same_objects, same_row
 from harness.race import Faster, Peak, Race
 from races.tools import duckdb, genpipe, polars
 
 TAGS = 10  # the column of events that holds an array
-
-
-def same_objects(ours: Path, theirs: Path) -> bool:
-    with ours.open("rb") as our_lines, theirs.open("rb") as their_lines:
-        pairs = zip_longest(our_lines, their_lines, fillvalue=b"null")
-        return all(a == b or json.loads(a) == json.loads(b) for a, b in pairs)
 
 
 def same_but_for_tags(ours: Path, theirs: Path) -> bool:
