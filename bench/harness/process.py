@@ -1,5 +1,6 @@
 """Runs one command and measures it from outside."""
 
+import re
 import shlex
 import subprocess
 import tempfile
@@ -11,6 +12,9 @@ from pathlib import Path
 from typing import IO
 
 MIB = 1 << 20
+
+# A command whose start-up is not to count prints this, and the monotonic clock, to stderr.
+READY = "ready at"
 
 
 class BenchError(Exception):
@@ -30,7 +34,7 @@ def copy_output(source: IO[bytes], target: Path) -> float | None:
     with target.open("wb") as sink:
         header, record = source.readline(), source.readline()
         if record:
-            first_record_at = time.perf_counter()
+            first_record_at = time.monotonic()
         sink.write(header + record)
         while chunk := source.read(MIB):
             sink.write(chunk)
@@ -48,7 +52,7 @@ def measure(
         report = stack.enter_context(tempfile.NamedTemporaryFile("r"))
         errors = stack.enter_context(tempfile.TemporaryFile("w+", errors="replace"))
         stdin: IO[bytes] | int | None = subprocess.DEVNULL
-        started = time.perf_counter()
+        started = time.monotonic()
         if feed:
             feeder = subprocess.Popen(feed, cwd=folder, stdout=subprocess.PIPE)
             stdin = stack.enter_context(feeder).stdout
@@ -62,9 +66,12 @@ def measure(
         ) as child:
             if output and child.stdout:
                 first_record_at = copy_output(child.stdout, output)
-        seconds = time.perf_counter() - started
+        ended = time.monotonic()
+        errors.seek(0)
+        said = errors.read()
         if child.returncode != 0:
-            errors.seek(0)
-            raise BenchError(f"status {child.returncode}: {shlex.join(command)}\n{errors.read()}")
+            raise BenchError(f"status {child.returncode}: {shlex.join(command)}\n{said}")
+        if ready := re.match(rf"{READY} (\S+)", said):
+            started = float(ready[1])
         first_record = None if first_record_at is None else first_record_at - started
-        return Usage(seconds, int(report.read()) * 1024, first_record)
+        return Usage(ended - started, int(report.read()) * 1024, first_record)

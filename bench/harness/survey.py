@@ -16,6 +16,7 @@ WAYS = ["file", "c", "pipe", "core", "small"]
 SMALL_SIZE = 100_000  # 1,000 orders
 SMALL_RUNS = 31
 LONGEST_HEAT = 120.0
+LONGEST_START_UP = 0.3
 
 
 @dataclass(frozen=True)
@@ -63,13 +64,11 @@ def from_c(job: Job, source: Source) -> Entrant:
 
 
 def on_one_core(entrant: Entrant) -> Entrant:
-    pin = "taskset -c 0 "
-    baseline = entrant.baseline and pin + entrant.baseline
-    return replace(entrant, command=pin + entrant.command, baseline=baseline)
+    return replace(entrant, command=f"taskset -c 0 {entrant.command}")
 
 
 def fastest_peer(peers: Sequence[Peer], source: Source, folder: Path) -> Peer | None:
-    """Runs each once, for no longer than the best so far took. One that fails is out."""
+    """Runs each once, for little longer than the best so far took. One that fails is out."""
     if len(peers) == 1 and is_installed(peers[0](source)):
         return peers[0]
     winner, best = None, LONGEST_HEAT
@@ -77,10 +76,9 @@ def fastest_peer(peers: Sequence[Peer], source: Source, folder: Path) -> Peer | 
         entrant = peer(source)
         if not is_installed(entrant):
             continue
-        start_up = run_once(Entrant("", entrant.baseline or "true"), folder).seconds
-        limited = f"timeout -s KILL {start_up + best:.3f} {entrant.command}"
+        limited = f"timeout -s KILL {best + LONGEST_START_UP:.3f} {entrant.command}"
         try:
-            seconds = run_once(replace(entrant, command=limited), folder).seconds - start_up
+            seconds = run_once(replace(entrant, command=limited), folder).seconds
         except BenchError:
             continue
         if seconds < best:

@@ -26,7 +26,7 @@ def count(name: str, file: str, separator: str = ",") -> Job:
         duckdb("SELECT count(*) FROM t"),
     ]
     if name == "stray":
-        del peers[0]  # Polars takes a stray quote to open a cell, and miscounts
+        del peers[:2]  # Polars and qsv take a stray quote to open a cell, and miscount
     return Job(f"{name}-count", file, "count", peers, same_last_line)
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 
+from harness.process import READY
 from harness.race import Entrant
 
 MAIN_JOB = (
@@ -21,10 +22,13 @@ def duckdb(query: str, options: str = "FORMAT csv") -> Entrant:
 
 def polars(frame: str, sink: str = "sink_csv") -> Entrant:
     """`frame` is an expression for a LazyFrame. Python's and Polars' start-up is not counted."""
-    imports = "import sys, polars as pl; c = pl.col"
-    start_up = shlex.join(["python3", "-c", imports])
-    command = shlex.join(["python3", "-c", f"{imports}; {frame}.{sink}(sys.stdout.buffer)"])
-    return Entrant("Polars", command, baseline=start_up, probe=start_up)
+    program = (
+        "import os, sys, time, polars as pl; c = pl.col;"
+        f" print('{READY}', time.monotonic(), file=sys.stderr);"
+        f" {frame}.{sink}(sys.stdout.buffer); sys.stdout.flush(); os._exit(0)"
+    )
+    command = shlex.join(["python3", "-c", program])
+    return Entrant("Polars", command, probe="python3 -c 'import polars'")
 
 
 def yardstick(command: str, file: str) -> Entrant:
