@@ -262,7 +262,10 @@ static bool encode_header(gp_gen *g, gp_writing *writing, gp_buffer *out)
     }
     bool appended = !for_excel || gp_buffer_printf(out, GP_BOM);
     if (appended && !writing->no_header) {
-        appended = append_names(writing, out) && gp_buffer_printf(out, for_excel ? "\r\n" : "\n");
+        const char *line_end = for_excel ? "\r\n" : "\n";
+        const size_t start = out->length;
+        appended = append_names(writing, out) && gp_buffer_printf(out, "%s", line_end) &&
+                   gp_protect_header(out, start, line_end);
     }
     return appended || gp_fail_memory(g);
 }

@@ -1,4 +1,6 @@
 /* What stands around the rows. */
+#include "lib/base/text.h"
+#include "stages/formats/text.h"
 #include "stages/formats/write/writer.h"
 
 static gp_value name_cell(const gp_record *record, size_t column)
@@ -9,6 +11,28 @@ static gp_value name_cell(const gp_record *record, size_t column)
 gp_record gp_names_record(const gp_schema *schema)
 {
     return (gp_record){.schema = schema, .form = GP_FORM_CUSTOM, .cell = name_cell};
+}
+
+/* A first line such as sep=; names the delimiter, even in quotes. After a blank line it does not.
+ */
+bool gp_protect_header(gp_buffer *out, size_t start, const char *line_end)
+{
+    gp_value line = gp_without_line_end(gp_bytes(out->data + start, out->length - start));
+    if (line.length == strlen("\"sep=;\"") && line.text[0] == '"') {
+        line = gp_bytes(line.text + 1, line.length - 2);
+    }
+    if (line.length != strlen("sep=;") ||
+        !gp_is_word(gp_bytes(line.text, strlen("sep=")), "sep=")) {
+        return true;
+    }
+    const size_t shift = strlen(line_end);
+    if (!gp_buffer_reserve(out, shift)) {
+        return false;
+    }
+    memmove(out->data + start + shift, out->data + start, out->length - start);
+    memcpy(out->data + start, line_end, shift);
+    out->length += shift;
+    return true;
 }
 
 struct document {

@@ -91,7 +91,7 @@ static bool append_header(gp_gen *g, gp_writing *writing, gp_buffer *out)
                 gp_excerpt_of(name).text);
         }
     }
-    return true;
+    return out->length == 0 || gp_protect_header(out, 0, "\n") || gp_fail_memory(g);
 }
 
 static bool ends_with_empty_row(gp_value batch)

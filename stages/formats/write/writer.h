@@ -63,6 +63,10 @@ extern const gp_writer gp_table_writer;
 /* The names, as a record of strings. */
 gp_record gp_names_record(const gp_schema *schema);
 
+/* Keeps a header, which runs from `start` to the end with its line end, from passing for a line
+ * that names the delimiter. False if memory ran out. */
+bool gp_protect_header(gp_buffer *out, size_t start, const char *line_end);
+
 /* Whether a spreadsheet would run the cell as a formula. */
 bool gp_is_formula(gp_value cell);
 
