@@ -63,6 +63,8 @@ core_sources += \
 	%D%/io/file.c \
 	%D%/io/folders.c \
 	%D%/io/folders.h \
+	%D%/io/lines.c \
+	%D%/io/lines.h \
 	%D%/io/output.c \
 	%D%/io/output.h \
 	%D%/io/seam.c \

@@ -2,6 +2,8 @@
  * at a time, and keeps the answer that each of the two would lead to, until they are the same. */
 #include "lib/io/cut.h"
 
+#include "lib/io/lines.h"
+
 #define STRETCH (128 * GP_KIB)
 #define NO_ANSWER UINT64_MAX
 
@@ -26,17 +28,6 @@ struct search {
 static bool ends_line(char byte, bool return_ends_line)
 {
     return byte == '\n' || (byte == '\r' && return_ends_line);
-}
-
-size_t gp_first_line_length(gp_value text, bool return_ends_line)
-{
-    const char *feed = memchr(text.text, '\n', text.length);
-    size_t length = feed ? (size_t)(feed - text.text) : text.length;
-    const char *end = return_ends_line ? memchr(text.text, '\r', length) : NULL;
-    if (end && end + 1 < text.text + length) {
-        return (size_t)(end + 1 - text.text);
-    }
-    return feed ? length + 1 : GP_NOT_FOUND;
 }
 
 /* Where the line that holds the byte before `at` starts. */

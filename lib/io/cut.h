@@ -10,7 +10,4 @@
  * and readers that ask about one place agree. Returns an error that the caller owns, or NULL. */
 const gp_error *gp_find_cut(const gp_source *source, gp_mark floor, gp_mark *mark);
 
-/* The length of the text's first line with its end, or GP_NOT_FOUND if that is not certain. */
-size_t gp_first_line_length(gp_value text, bool return_ends_line);
-
 #endif

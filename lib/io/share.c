@@ -1,6 +1,7 @@
 #include "lib/io/share.h"
 
 #include "lib/io/cut.h"
+#include "lib/io/lines.h"
 
 #include <errno.h>
 #include <fcntl.h>

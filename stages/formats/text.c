@@ -126,24 +126,6 @@ uint64_t gp_count_line_ends(const char *text, size_t length)
     return count;
 }
 
-size_t gp_line_length(const char *text, size_t length, bool complete)
-{
-    size_t at = 0;
-    for (; at + sizeof(gp_sixteen) <= length; at += sizeof(gp_sixteen)) {
-        gp_sixteen bytes = gp_load_sixteen(text + at);
-        if (gp_sixteen_mask((bytes == '\n') | (bytes == '\r')) != 0) {
-            break;
-        }
-    }
-    while (at < length && !gp_is_line_end(text[at])) {
-        at++;
-    }
-    if (at + 1 < length) {
-        return at + 1 + (text[at] == '\r' && text[at + 1] == '\n');
-    }
-    return at < length && (complete || text[at] == '\n') ? length : GP_NOT_FOUND;
-}
-
 size_t gp_guess_next_line(const gp_source *source, gp_text_window *window)
 {
     (void)source;

@@ -2,6 +2,7 @@
 #ifndef GP_FORMATS_TEXT_H
 #define GP_FORMATS_TEXT_H
 
+#include "lib/io/lines.h"
 #include "lib/io/source.h"
 
 /* Fails g unless iconv can turn that encoding into UTF-8, with nothing lost. */
@@ -17,9 +18,6 @@ const gp_error *gp_skip_lines(gp_source *source, uint64_t count);
 
 /* LF, CRLF and CR count as one each. */
 uint64_t gp_count_line_ends(const char *text, size_t length);
-
-/* The length of the first line with its end, or GP_NOT_FOUND if it may go on. */
-size_t gp_line_length(const char *text, size_t length, bool complete);
 
 /* For text that ends with one. */
 static inline gp_value gp_without_line_end(gp_value text)
