@@ -311,14 +311,14 @@ bool gp_refuse_paths(gp_gen *g, const gp_columns *columns, const gp_record *reco
         if (!column->path.key) {
             continue;
         }
-        if (!record->schema->open) {
-            return fail_unknown(g, record->schema, column->name);
-        }
         gp_value root = gp_read_cell(record, column->path.root);
         if (gp_json_follow(root, column->path.steps).kind != GP_INVALID) {
             return gp_fail(g, GP_EUSAGE,
                            "\"%s\" is a part of a column, not a whole one (flatten first)",
                            gp_excerpt_of(column->name).text);
+        }
+        if (!record->schema->open) {
+            return fail_unknown(g, record->schema, column->name);
         }
         gp_read_column(column, record); /* to note the miss */
     }
