@@ -51,6 +51,8 @@ static void release(void *resource)
 {
     gp_blocks *blocks = resource;
     source_unref(blocks->source);
+    source_unref(blocks->ahead);
+    gp_error_unref(blocks->ahead_error);
     gp_stream_unref(blocks->reached);
     gp_schema_unref(blocks->schema);
     gp_schema_unref(blocks->united);
@@ -97,7 +99,17 @@ static const gp_error *match_schema(gp_blocks *blocks, gp_source *source)
     return gp_check_conformity(source, blocks->schema, blocks->context->stage_name);
 }
 
-static const gp_error *open_next(gp_blocks *blocks)
+/* False if the inputs have ended or failed. Asking again gives the same answer. */
+static bool find_stream(gp_blocks *blocks)
+{
+    if (!blocks->next_stream && gp_next(blocks->streams) == GP_ITEM) {
+        blocks->next_stream = gp_current(blocks->streams).pointer;
+    }
+    return blocks->next_stream != NULL;
+}
+
+/* Reads the header of the next stream. *opened stays NULL if there is nothing in it. */
+static const gp_error *open_stream(gp_blocks *blocks, gp_source **opened)
 {
     gp_source *source = calloc(1, sizeof *source);
     if (!source) {
@@ -108,30 +120,82 @@ static const gp_error *open_next(gp_blocks *blocks)
     source->stream->alarm = &blocks->alarm;
     source->first_line = 1;
     blocks->next_stream = NULL;
-    blocks->source = source;
-    blocks->source_started = false;
     const gp_error *error = blocks->open(source, blocks->open_context);
     if (!error && !source->schema) {
         source->stream->is_blank = true;
         source_unref(source);
-        blocks->source = NULL;
         return NULL;
     }
-    return error ? error : match_schema(blocks, source);
+    *opened = source;
+    return error;
+}
+
+/* Columns travel with records, so those of files that have none are given to the source before
+ * them. The first file that has records is left open, ahead of its turn. */
+static const gp_error *adopt_bare_headers(gp_blocks *blocks)
+{
+    while (find_stream(blocks) && blocks->next_stream->regular) {
+        const gp_error *error = open_stream(blocks, &blocks->ahead);
+        if (!error && !blocks->ahead) {
+            continue;
+        }
+        bool is_bare = false;
+        error = error ? error : gp_is_bare_header(blocks->ahead, &is_bare);
+        if (error || !is_bare) {
+            return error;
+        }
+        error = match_schema(blocks, blocks->ahead);
+        error = error ? error : match_schema(blocks, blocks->source);
+        if (error) {
+            return error;
+        }
+        source_unref(blocks->ahead);
+        blocks->ahead = NULL;
+    }
+    return NULL;
+}
+
+static bool is_open_ahead(const gp_blocks *blocks)
+{
+    return blocks->ahead || blocks->ahead_error;
+}
+
+static const gp_error *take_next_source(gp_blocks *blocks)
+{
+    if (!is_open_ahead(blocks)) {
+        return open_stream(blocks, &blocks->source);
+    }
+    const gp_error *error = blocks->ahead_error;
+    blocks->source = blocks->ahead;
+    blocks->ahead = NULL;
+    blocks->ahead_error = NULL;
+    return error;
+}
+
+static const gp_error *open_next(gp_blocks *blocks)
+{
+    blocks->source_started = false;
+    const gp_error *error = take_next_source(blocks);
+    gp_source *source = blocks->source;
+    if (error || !source) {
+        return error;
+    }
+    error = match_schema(blocks, source);
+    if (!error && source->unites && source->schema->from_header && !source->stream->foreign) {
+        blocks->ahead_error = adopt_bare_headers(blocks);
+    }
+    return error;
 }
 
 /* Leaves a source open, unless the inputs have ended or failed, or the next must wait. */
 static const gp_error *find_source(gp_blocks *blocks, bool demanded)
 {
     while (!blocks->source) {
-        if (!blocks->next_stream) {
-            if (gp_next(blocks->streams) != GP_ITEM) {
-                blocks->ended = true;
-                return gp_error_ref(gp_error_of(blocks->streams));
-            }
-            blocks->next_stream = gp_current(blocks->streams).pointer;
+        if (!is_open_ahead(blocks) && !find_stream(blocks)) {
+            blocks->ended = true;
+            return gp_error_ref(gp_error_of(blocks->streams));
         }
-        if (!demanded && !blocks->next_stream->regular) {
+        if (!is_open_ahead(blocks) && !demanded && !blocks->next_stream->regular) {
             break;
         }
         const gp_error *error = open_next(blocks);

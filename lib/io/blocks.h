@@ -45,7 +45,9 @@ typedef struct gp_blocks {
     /* For whoever fills. */
     gp_stream *next_stream; /* borrowed from `streams` */
     gp_source *source;
-    const gp_schema *united; /* in an open stream, the names of all the headers so far */
+    gp_source *ahead;            /* under --union, the one after that */
+    const gp_error *ahead_error; /* counts only once it is reached */
+    const gp_schema *united;     /* in an open stream, the names of all the headers so far */
     bool source_started;
     bool flushed; /* the last block was a stalled one */
     bool ended;
