@@ -26,8 +26,8 @@ void describe_chain(const struct layout *layout)
                       "Reading, decompressing, parsing, formatting, compressing and writing are "
                       "put in where they are left out, so with no file a pipeline reads stdin and "
                       "writes stdout. For example:");
-    layout->command("read orders.csv.gz ! filter 'country == \"DE\" and price > 100' "
-                    "! map 'total = qty * price' ! select id,city,total ! write out.csv");
+    layout->command("read orders.csv ! filter 'product == \"tea\" and price > 7' "
+                    "! map 'total = qty * price' ! select id,day,total ! write out.csv.gz");
 }
 
 static void describe_option(const struct layout *layout, const gp_option *option)
@@ -145,7 +145,7 @@ void describe_syntax(const struct layout *layout)
         layout->item(operators[i][0], operators[i][1], SYNTAX_ROOM);
     }
     layout->paragraph("Example:");
-    layout->command("read orders.csv ! filter 'city =~ \"^B\" or qty in (1, 2)' "
+    layout->command("read orders.csv ! filter 'product =~ \"^k\" or qty in (1, 2)' "
                     "! map 'total = round(qty * price, 1)'");
 }
 

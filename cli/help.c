@@ -17,9 +17,9 @@ static void print_tour(void)
          "range 1 4 ! map 'square = n * n'"},
         {"Look at a file, be it CSV, TSV or JSON, compressed or not:", "read orders.csv ! head 5"},
         {"Keep some records, and compute a column:",
-         "read orders.csv ! filter 'price > 100' ! map 'total = qty * price'"},
+         "read orders.csv ! filter 'price > 10' ! map 'total = qty * price'"},
         {"Sum up groups, and sort them:",
-         "read orders.csv ! aggregate 'n = sum(qty)' --by city ! sort n:desc"},
+         "read orders.csv ! aggregate 'n = sum(qty)' --by product ! sort n:desc"},
         {"Convert. The extensions choose the format and the codec:",
          "read orders.csv ! write orders.jsonl.gz"},
     };

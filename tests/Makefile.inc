@@ -79,10 +79,10 @@ endif
 check-cases: genpipe$(EXEEXT)
 	CODECS="$(CODECS)" $(srcdir)/%D%/run-cases genpipe$(EXEEXT) $(srcdir)/%D%/cases/*.txt
 
-# The manual's console blocks run among the sample data.
+# The manual's console blocks and the examples of help run among the sample data.
 check-docs: genpipe$(EXEEXT)
 	CASE_FILES=$(srcdir)/examples/data $(srcdir)/%D%/run-cases genpipe$(EXEEXT) \
-		$(srcdir)/README.md $(srcdir)/docs/*.md
+		$(srcdir)/README.md $(srcdir)/docs/*.md $(srcdir)/%D%/examples.txt
 
 check-completion: genpipe$(EXEEXT) $(bashcompletion_DATA)
 	COMPLETION=$(abs_builddir)/$(bashcompletion_DATA) $(srcdir)/%D%/run-cases genpipe$(EXEEXT) \
@@ -132,4 +132,4 @@ check-local: check-reference check-completion
 check-local: check-units check-faults check-cases check-docs check-limits check-some-numbers
 .PHONY: check-units check-faults check-cases check-docs
 
-EXTRA_DIST += %D%/cases %D%/install.sh %D%/manual.sh %D%/run-cases
+EXTRA_DIST += %D%/cases %D%/examples.txt %D%/install.sh %D%/manual.sh %D%/run-cases

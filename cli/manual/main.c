@@ -16,8 +16,8 @@ static void describe_stages(const struct layout *layout)
         "positions (`2`), ranges (`2-5`, `id..price`) and globs (`m*`). A stage whose "
         "memory spills goes on in `$TMPDIR` past its share of `--memory`; one whose "
         "memory is per key or N records fails there.");
-    layout->paragraph("The examples read an `orders.csv` with the columns id, city, country, qty "
-                      "and price, and an `events.jsonl` with the keys id, user and tags.");
+    layout->paragraph("The examples run in the source's folder `examples/data`. Its `orders.csv` "
+                      "has the columns id, day, customer, product, qty and price.");
     for (size_t i = 0; gp_builtin_stage(i); i++) {
         describe_stage(layout, gp_builtin_stage(i));
     }

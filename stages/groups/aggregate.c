@@ -141,7 +141,7 @@ const gp_stage gp_aggregate_stage = {
     .size = sizeof(gp_stage),
     .name = "aggregate",
     .summary = "Sums up each group: its keys, then the results, in first-seen order.",
-    .example = "read orders.csv ! aggregate 'n = count(), total = sum(qty * price)' --by country",
+    .example = "read orders.csv ! aggregate 'n = count(), total = sum(qty * price)' --by product",
     .memory = GP_MEMORY_SPILLS,
     .generator = &aggregate_generator,
     .options = option_table,

@@ -149,7 +149,7 @@ const gp_stage gp_window_stage = {
     .name = "window",
     .summary = "Adds running figures to each record.",
     .example =
-        "read orders.csv ! window 'so_far = sum(qty), change = price - lag(price)' --by country",
+        "read orders.csv ! window 'so_far = sum(qty), change = price - lag(price)' --by product",
     .memory = GP_MEMORY_PER_KEY,
     .generator = &window_generator,
     .options = option_table,

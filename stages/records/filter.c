@@ -52,7 +52,7 @@ const gp_stage gp_filter_stage = {
     .size = sizeof(gp_stage),
     .name = "filter",
     .summary = "Keeps the records for which an expression is true.",
-    .example = "read orders.csv ! filter 'country == \"DE\" and price > 100'",
+    .example = "read orders.csv ! filter 'product == \"tea\" and price > 7'",
     .traits = GP_STAGE_PARALLEL,
     .generator = &filter_generator,
     .options = options,

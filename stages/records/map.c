@@ -159,7 +159,7 @@ const gp_stage gp_map_stage = {
     .size = sizeof(gp_stage),
     .name = "map",
     .summary = "Sets columns from expressions, left to right.",
-    .example = "read orders.csv ! map 'total = qty * price, large = total > 500'",
+    .example = "read orders.csv ! map 'total = qty * price, large = total > 50'",
     .traits = GP_STAGE_PARALLEL,
     .generator = &map_generator,
     .options = options,

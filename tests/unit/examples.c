@@ -1,38 +1,6 @@
-/* The examples that the help shows are true. New stages and functions are covered unasked. */
+/* The examples of functions give what the help says. New functions are covered unasked. */
 #include "stages/groups/measures.h"
 #include "tests/unit/support.h"
-
-#include <glob.h>
-
-static size_t count_stages(void)
-{
-    size_t count = 0;
-    while (gp_builtin_stage(count)) {
-        count++;
-    }
-    return count;
-}
-
-static size_t count_files(void)
-{
-    glob_t found;
-    ck_assert_int_eq(glob("*", 0, NULL, &found), 0);
-    size_t count = found.gl_pathc;
-    globfree(&found);
-    return count;
-}
-
-START_TEST(a_stage_example_runs)
-{
-    const gp_stage *stage = gp_builtin_stage(_i);
-    ck_assert_msg(stage->summary && stage->example, "%s has no help", stage->name);
-    ck_assert_msg(strstr(stage->example, stage->name), "%s is not in its example", stage->name);
-    write_sample_orders();
-    size_t samples = count_files();
-    const char *output = output_of(stage->example);
-    ck_assert_msg(*output != '\0' || count_files() > samples, "%s made nothing", stage->example);
-}
-END_TEST
 
 static void check_family(const gp_family *family, const char *stage)
 {
@@ -64,6 +32,5 @@ END_TEST
 
 SUITE(examples, tests)
 {
-    tcase_add_loop_test(tests, a_stage_example_runs, 0, (int)count_stages());
     tcase_add_test(tests, function_examples_give_their_results);
 }

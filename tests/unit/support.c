@@ -116,20 +116,6 @@ gp_value gzipped(gp_value bytes)
     return gp_bytes(room, stream.total_out);
 }
 
-void write_sample_orders(void)
-{
-    write_file("events.jsonl",
-               gp_string("{\"id\":1,\"user\":{\"city\":\"Oslo\"},\"tags\":[\"new\",\"gift\"]}\n"));
-    gp_value orders = gp_string("id,city,country,qty,price\n"
-                                "1,Bremen,DE,4,120.50\n"
-                                "2,Porto,PT,1,310.00\n"
-                                "3,\"Halle, Saale\",DE,2,100.01\n"
-                                "4,Lübeck,DE,7,8.25\n"
-                                "5,Ulm,DE,3,250\n");
-    write_file("orders.csv", orders);
-    write_file("orders.csv.gz", gzipped(orders));
-}
-
 outcome outcome_of(gp_gen *g)
 {
     const gp_error *error = gp_error_of(g);

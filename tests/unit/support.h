@@ -57,10 +57,6 @@ static inline gp_value bytes_of(const gp_buffer *buffer)
     return gp_bytes(buffer->data, buffer->length);
 }
 
-/* Makes orders.csv and orders.csv.gz, with the columns id, city, country, qty and price; and
- * events.jsonl, with the keys id, user and tags. */
-void write_sample_orders(void);
-
 typedef struct outcome {
     gp_value output;   /* what went to stdout */
     int code;          /* 0 for success */
