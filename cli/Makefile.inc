@@ -18,6 +18,8 @@ genpipe_SOURCES = $(description_sources) \
 	%D%/figures.h \
 	%D%/help.c \
 	%D%/help.h \
+	%D%/hints.c \
+	%D%/hints.h \
 	%D%/main.c \
 	%D%/profile.c \
 	%D%/profile.h \
@@ -31,7 +33,9 @@ genpipe_SOURCES = $(description_sources) \
 	%D%/slips.c \
 	%D%/slips.h \
 	%D%/terminal.c \
-	%D%/terminal.h
+	%D%/terminal.h \
+	%D%/walk.c \
+	%D%/walk.h
 genpipe_LDADD = libcore.la
 
 include cli/manual/Makefile.inc

@@ -1,6 +1,7 @@
 /* The command: argv in, exit status out. */
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/hints.h"
 #include "cli/profile.h"
 #include "cli/progress.h"
 #include "cli/report.h"
