@@ -7,6 +7,8 @@ description_sources = \
 	%D%/describe.c \
 	%D%/describe.h \
 	%D%/page.h \
+	%D%/phrase.c \
+	%D%/phrase.h \
 	%D%/script.c \
 	%D%/script.h
 
@@ -14,8 +16,6 @@ bin_PROGRAMS += genpipe
 genpipe_SOURCES = $(description_sources) \
 	%D%/caret.c \
 	%D%/caret.h \
-	%D%/figures.c \
-	%D%/figures.h \
 	%D%/help.c \
 	%D%/help.h \
 	%D%/hints.c \

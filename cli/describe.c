@@ -1,24 +1,13 @@
 #include "cli/describe.h"
 
+#include "cli/phrase.h"
 #include "lib/pipeline/plan.h"
-
-#include <stdio.h>
 
 #define OPTION_ROOM 20
 #define SYNTAX_ROOM 20
 #define USAGE_ROOM 26
 
 #define EXAMPLE_INPUT "the last record of numbers.csv, whose one column n holds 1, 2, 3 and 4"
-
-struct phrase {
-    char text[LONGEST_PHRASE];
-};
-
-static void add(struct phrase *phrase, const char *text)
-{
-    size_t length = strlen(phrase->text);
-    (void)snprintf(phrase->text + length, sizeof phrase->text - length, "%s", text);
-}
 
 void describe_chain(const struct layout *layout)
 {
@@ -32,11 +21,11 @@ void describe_chain(const struct layout *layout)
 
 static void describe_option(const struct layout *layout, const gp_option *option)
 {
-    struct phrase term = {""};
-    add(&term, option->name);
+    struct phrase term = {0};
+    add_text(&term, option->name);
     if (option->value) {
-        add(&term, " ");
-        add(&term, option->value);
+        add_text(&term, " ");
+        add_text(&term, option->value);
     }
     layout->item(term.text, option->help, OPTION_ROOM);
 }
@@ -57,46 +46,46 @@ void describe_exit_status(const struct layout *layout)
 
 static void add_argument(struct phrase *usage, const gp_option *argument)
 {
-    add(usage, argument->required ? " " : " [");
-    add(usage, argument->choice ? "" : argument->name);
+    add_text(usage, argument->required ? " " : " [");
+    add_text(usage, argument->choice ? "" : argument->name);
     for (size_t i = 0; argument->choice && argument->choice(i); i++) {
-        add(usage, i > 0 ? "|" : "");
-        add(usage, argument->choice(i));
+        add_text(usage, i > 0 ? "|" : "");
+        add_text(usage, argument->choice(i));
     }
     if (!argument->required) {
-        add(usage, argument->type == GP_OPTION_WORDS ? "...]" : "]");
+        add_text(usage, argument->type == GP_OPTION_WORDS ? "...]" : "]");
     }
 }
 
 static struct phrase usage_of(const gp_stage *stage)
 {
-    struct phrase usage = {""};
+    struct phrase usage = {0};
     bool has_options = false;
-    add(&usage, stage->name);
+    add_text(&usage, stage->name);
     const gp_option *option;
     for (size_t i = 0; (option = option_at(stage->options, i)); i++) {
         if (is_argument(option)) {
             add_argument(&usage, option);
         } else if (option->required) {
-            add(&usage, " ");
-            add(&usage, option->name);
-            add(&usage, " ");
-            add(&usage, option->value);
+            add_text(&usage, " ");
+            add_text(&usage, option->name);
+            add_text(&usage, " ");
+            add_text(&usage, option->value);
         } else {
             has_options = true;
         }
     }
-    add(&usage, has_options ? " [OPTION...]" : "");
+    add_text(&usage, has_options ? " [OPTION...]" : "");
     return usage;
 }
 
 void describe_stage(const struct layout *layout, const gp_stage *stage)
 {
-    struct phrase summary = {""};
-    add(&summary, stage->summary);
-    add(&summary, " Memory: ");
-    add(&summary, gp_memory_class_name(stage->memory));
-    add(&summary, ".");
+    struct phrase summary = {0};
+    add_text(&summary, stage->summary);
+    add_text(&summary, " Memory: ");
+    add_text(&summary, gp_memory_class_name(stage->memory));
+    add_text(&summary, ".");
 
     layout->entry(stage->name, usage_of(stage).text);
     layout->paragraph(summary.text);
@@ -151,23 +140,23 @@ void describe_syntax(const struct layout *layout)
 
 static struct phrase summary_of(struct listed_function listed)
 {
-    struct phrase summary = {""};
-    add(&summary, listed.function->summary);
+    struct phrase summary = {0};
+    add_text(&summary, listed.function->summary);
     if (listed.in_aggregate) {
-        add(&summary,
-            listed.in_window ? " For aggregate, pivot and window." : " For aggregate and pivot.");
+        add_text(&summary, listed.in_window ? " For aggregate, pivot and window."
+                                            : " For aggregate and pivot.");
     } else if (listed.in_window) {
-        add(&summary, " For window.");
+        add_text(&summary, " For window.");
     }
     return summary;
 }
 
 static struct phrase example_of(const gp_function *function)
 {
-    struct phrase example = {""};
-    add(&example, function->example);
-    add(&example, " gives ");
-    add(&example, function->result);
+    struct phrase example = {0};
+    add_text(&example, function->example);
+    add_text(&example, " gives ");
+    add_text(&example, function->result);
     return example;
 }
 
@@ -193,11 +182,11 @@ void describe_families(const struct layout *layout, void (*heading)(const char *
             layout->list("Function");
         }
         struct phrase text = summary_of(listed);
-        add(&text, " `");
-        add(&text, function->example);
-        add(&text, "` gives `");
-        add(&text, function->result);
-        add(&text, "`.");
+        add_text(&text, " `");
+        add_text(&text, function->example);
+        add_text(&text, "` gives `");
+        add_text(&text, function->result);
+        add_text(&text, "`.");
         layout->item(function->usage, text.text, USAGE_ROOM);
     }
 }

@@ -4,9 +4,6 @@
 
 #include <stddef.h>
 
-/* Room for any term or sentence that is put together from descriptors. */
-#define LONGEST_PHRASE 512
-
 struct layout {
     void (*section)(const char *title);
 

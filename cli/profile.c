@@ -1,7 +1,8 @@
 #include "cli/profile.h"
 
-#include "cli/figures.h"
+#include "cli/phrase.h"
 #include "cli/terminal.h"
+#include "lib/base/clock.h"
 
 #include <stdlib.h>
 
@@ -10,7 +11,7 @@ static uint64_t started;
 void start_profile(gp_gen *pipeline)
 {
     gp_watch_costs(pipeline);
-    started = milliseconds_now();
+    started = gp_milliseconds_now();
 }
 
 static struct phrase count_of(int64_t records)
@@ -62,8 +63,8 @@ static uint64_t peak_memory(void)
 
 static void print_totals(void)
 {
-    fprintf(stderr, "took %.2f s; peak memory %s\n", (double)(milliseconds_now() - started) / 1000,
-            size_of(peak_memory()).text);
+    fprintf(stderr, "took %.2f s; peak memory %s\n",
+            (double)(gp_milliseconds_now() - started) / 1000, size_of(peak_memory()).text);
 }
 
 void print_profile(gp_gen *pipeline)

@@ -2,9 +2,10 @@
  * the handler interrupts the thread that writes the output, and so never runs beside it. */
 #include "cli/progress.h"
 
-#include "cli/figures.h"
+#include "cli/phrase.h"
 #include "cli/terminal.h"
 #include "lib/base/base.h"
+#include "lib/base/clock.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -107,7 +108,7 @@ static bool has_the_screen(gp_progress progress, uint64_t now)
 static void report(gp_gen *pipeline)
 {
     gp_progress progress = gp_progress_of(pipeline);
-    uint64_t now = milliseconds_now();
+    uint64_t now = gp_milliseconds_now();
     if (progress.done == 0) {
         return;
     }
@@ -141,7 +142,7 @@ static void identify(int descriptor)
 static void on_write(int descriptor, gp_value bytes, bool written, void *context)
 {
     (void)context;
-    uint64_t now = milliseconds_now();
+    uint64_t now = gp_milliseconds_now();
     if (descriptor != bar.descriptor) {
         identify(descriptor);
     }
@@ -169,7 +170,7 @@ void start_progress(gp_gen *pipeline, bool forced)
         return;
     }
     bar.pipeline = pipeline;
-    bar.started = milliseconds_now();
+    bar.started = gp_milliseconds_now();
     bar.descriptor = -1;
     gp_watch_progress(pipeline, bar.in_place ? on_write : NULL, NULL);
     const struct itimerspec times = {

@@ -6,6 +6,7 @@ core_sources += \
 	%D%/base/budget.h \
 	%D%/base/buffer.c \
 	%D%/base/buffer.h \
+	%D%/base/clock.h \
 	%D%/base/error.c \
 	%D%/base/error.h \
 	%D%/base/event.c \

@@ -1,7 +1,6 @@
 #include "cli/manual/layouts.h"
 
-#include "lib/base/base.h"
-
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 

@@ -1,7 +1,8 @@
 #include "cli/manual/layouts.h"
 
-#include "lib/base/base.h"
+#include "cli/phrase.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <utf8proc.h>

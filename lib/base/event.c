@@ -1,24 +1,15 @@
 #include "lib/base/event.h"
 
-#include "lib/base/base.h"
-
-#include <time.h>
+#include "lib/base/clock.h"
 
 /* Many waits are shorter than sleeping and waking would be. They spin, and do not yield: on a busy
  * machine each sched_yield gives a whole time slice away. */
 #define NANOSECONDS_BEFORE_SLEEP 15000
 
-static int64_t nanoseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 void gp_event_wait(gp_event *event, unsigned epoch)
 {
-    const int64_t deadline = nanoseconds() + NANOSECONDS_BEFORE_SLEEP;
-    while (nanoseconds() < deadline) {
+    const uint64_t deadline = gp_nanoseconds_on(CLOCK_MONOTONIC) + NANOSECONDS_BEFORE_SLEEP;
+    while (gp_nanoseconds_on(CLOCK_MONOTONIC) < deadline) {
         if (gp_event_epoch(event) != epoch) {
             return;
         }

@@ -2,10 +2,10 @@
 
 #include "lib/base/arena.h"
 #include "lib/base/buffer.h"
+#include "lib/base/clock.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
 /* The most workers, and as many threads of the user's that take turns with the pipeline. */
 #define MOST_THREADS 512
@@ -14,8 +14,8 @@
 struct timesheet {
     gp_account *account;
     uint64_t tick;
-    uint64_t charged; /* the thread's CPU time, as far as it has been */
-    char apart[CACHE_LINE];
+    uint64_t charged;       /* the thread's CPU time at the last charge */
+    char apart[CACHE_LINE]; /* so that threads share no cache line */
 };
 
 struct gp_ledger {
@@ -64,20 +64,13 @@ gp_account *gp_ledger_account(const gp_ledger *ledger, size_t index)
     return ((gp_account *const *)(void *)ledger->accounts.data)[index];
 }
 
-static uint64_t nanoseconds_on(clockid_t clock)
-{
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
 static GP_COLD struct timesheet *take_sheet(gp_ledger *ledger)
 {
     size_t index = atomic_fetch_add(&ledger->sheets_taken, 1);
     if (index >= MOST_THREADS || pthread_setspecific(ledger->own_sheet, &ledger->sheets[index])) {
         return NULL;
     }
-    ledger->sheets[index].charged = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
+    ledger->sheets[index].charged = gp_nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
     return &ledger->sheets[index];
 }
 
@@ -95,9 +88,9 @@ gp_account *gp_ledger_switch(gp_ledger *ledger, gp_account *account)
         return NULL;
     }
     gp_account *before = sheet->account;
-    uint64_t tick = nanoseconds_on(CLOCK_MONOTONIC_COARSE);
+    uint64_t tick = gp_nanoseconds_on(CLOCK_MONOTONIC_COARSE);
     if (GP_UNLIKELY(tick != sheet->tick) && before) {
-        uint64_t used = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
+        uint64_t used = gp_nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
         before->nanoseconds += used - sheet->charged;
         sheet->charged = used;
     }

@@ -1,13 +1,16 @@
-/* Figures for the eye, put together without stdio so that a signal handler can do it. */
-#ifndef GP_CLI_FIGURES_H
-#define GP_CLI_FIGURES_H
+/* Short texts and figures, put together without stdio so that a signal handler can do it. */
+#ifndef GP_CLI_PHRASE_H
+#define GP_CLI_PHRASE_H
 
 #include <stddef.h>
 #include <stdint.h>
 
+/* Room for any term or sentence that is made from descriptors. */
+#define LONGEST_PHRASE 512
+
 /* All zeros is empty. It always ends in a NUL; what does not fit is left off. */
 struct phrase {
-    char text[256];
+    char text[LONGEST_PHRASE];
     size_t length;
 };
 
@@ -19,8 +22,5 @@ void add_size(struct phrase *phrase, uint64_t bytes);
 
 /* 0:07, 1:02:03 */
 void add_duration(struct phrase *phrase, uint64_t seconds);
-
-/* On a clock that only goes forward. */
-uint64_t milliseconds_now(void);
 
 #endif

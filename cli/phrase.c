@@ -1,6 +1,4 @@
-#include "cli/figures.h"
-
-#include <time.h>
+#include "cli/phrase.h"
 
 void add_text(struct phrase *phrase, const char *text)
 {
@@ -52,11 +50,4 @@ void add_duration(struct phrase *phrase, uint64_t seconds)
         add_number(phrase, seconds / 60);
     }
     add_sixtieths(phrase, seconds);
-}
-
-uint64_t milliseconds_now(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
