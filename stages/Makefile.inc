@@ -136,6 +136,8 @@ core_sources += \
 core_sources += \
 	%D%/summaries/columns.c \
 	%D%/summaries/count.c \
+	%D%/views/axis.c \
+	%D%/views/axis.h \
 	%D%/views/bars.c \
 	%D%/views/bins.c \
 	%D%/views/bins.h \

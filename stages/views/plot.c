@@ -1,12 +1,9 @@
 /* plot: a chart for the terminal. The points of each block are binned where it is parsed, and the
  * bins are merged. Bars are few, so their records pass through the first half. */
 #include "lib/base/text.h"
-#include "lib/expr/evaluate.h"
 #include "lib/pipeline/plan.h"
-#include "lib/record/columns.h"
-#include "lib/value/date.h"
-#include "lib/value/number.h"
 #include "stages/registry.h"
+#include "stages/views/axis.h"
 #include "stages/views/charts.h"
 
 #include <inttypes.h>
@@ -32,119 +29,25 @@ struct points {
 
 struct plot {
     const char *chart_name;
-    const char *words[2];
+    gp_axis x;
+    gp_axis y;
     int64_t width;
     int64_t height;
     int64_t most_bins;
 
     enum chart chart;
-    gp_columns columns[2]; /* apart, since both may be the same one */
     struct points points;
     gp_buffer bars;
     size_t bar_count;
     gp_buffer out;
 };
 
-static size_t column_count(const struct plot *f)
-{
-    return f->chart == HIST ? 1 : 2;
-}
-
-static bool bind_columns(gp_gen *g, struct plot *f, const gp_schema *schema)
-{
-    for (size_t i = 0; i < column_count(f); i++) {
-        if (!gp_bind_columns(g, &f->columns[i], schema)) {
-            return false;
-        }
-        if (f->columns[i].count != 1 || (schema->open && f->columns[i].by_pattern)) {
-            return gp_fail(g, GP_EUSAGE, "\"%s\" must name one column",
-                           gp_excerpt_of(gp_string(f->words[i])).text);
-        }
-    }
-    return true;
-}
-
-/* GP_INVALID if that has failed g. */
-static gp_value read_cell(gp_gen *g, struct plot *f, const gp_record *record, size_t which)
-{
-    if (record->schema != f->columns[which].bound && !bind_columns(g, f, record->schema)) {
-        return gp_invalid();
-    }
-    return gp_read_column(f->columns[which].items, record);
-}
-
-/* A date is its seconds, to the millisecond. */
-static gp_value seconds_of(gp_value cell)
-{
-    gp_civil civil;
-    if (gp_has_text(cell) && gp_parse_date(cell, &civil) >= GP_ISO_DATE) {
-        cell = gp_date_of(&civil);
-    }
-    return cell.kind == GP_DATE
-               ? gp_decimal(cell.integer * 1000 + gp_date_nanoseconds(cell) / 1000000, 3)
-               : gp_invalid();
-}
-
-static void reject_as_no_number(gp_gen *g, const gp_record *record, gp_value name, gp_value cell,
-                                bool takes_dates)
-{
-    gp_buffer why = {0};
-    bool told = gp_buffer_printf(&why, "not a number");
-    if (takes_dates) {
-        told = told && gp_buffer_printf(&why, " or a date (for another spelling: date(x, FORMAT))");
-    } else if (seconds_of(cell).kind == GP_INVALID) {
-        told = told && gp_append_number_fix(&why, cell, true);
-    }
-    if (told) {
-        gp_reject(g, record, "%s is \"%s\", %.*s", gp_excerpt_of(name).text,
-                  gp_excerpt_of(cell).text, (int)why.length, why.data);
-    } else {
-        gp_fail_memory(g);
-    }
-    gp_buffer_free(&why);
-}
-
-struct reading {
-    gp_value cell;
-    gp_value number; /* or null */
-    double real;
-    bool is_date;
-};
-
-/* False if the record is bad, which may have failed g. */
-static bool read_number(gp_gen *g, struct plot *f, const gp_record *record, size_t which,
-                        struct reading *reading)
-{
-    gp_value cell = read_cell(g, f, record, which);
-    if (cell.kind == GP_INVALID) {
-        return false;
-    }
-    *reading = (struct reading){.cell = cell, .number = gp_to_number(cell)};
-    bool takes_dates = f->chart == LINE && which == 0;
-    if (reading->number.kind == GP_INVALID && takes_dates) {
-        reading->number = seconds_of(cell);
-        reading->is_date = true;
-    }
-    gp_value name = f->columns[which].items->name;
-    if (reading->number.kind == GP_INVALID) {
-        reject_as_no_number(g, record, name, cell, takes_dates);
-        return false;
-    }
-    if (reading->number.kind != GP_NULL && !gp_value_double(reading->number, &reading->real)) {
-        gp_reject(g, record, "%s is \"%s\", beyond what can be drawn", gp_excerpt_of(name).text,
-                  gp_excerpt_of(cell).text);
-        return false;
-    }
-    reading->real += 0.0; /* -0 becomes 0 */
-    return true;
-}
-
 static bool add_point(gp_gen *g, struct plot *f, const gp_record *record)
 {
-    struct reading x;
-    struct reading y = {.number = gp_int(0)};
-    if (!read_number(g, f, record, 0, &x) ||
-        (f->chart == LINE && !read_number(g, f, record, 1, &y))) {
+    gp_reading x;
+    gp_reading y = {.number = gp_int(0)};
+    if (!gp_read_axis(g, &f->x, record, &x) ||
+        (f->chart == LINE && !gp_read_axis(g, &f->y, record, &y))) {
         return gp_live(g);
     }
     if (x.number.kind == GP_NULL || y.number.kind == GP_NULL) {
@@ -197,8 +100,8 @@ static void take_points(struct points *all, struct points *part)
 
 static bool add_bar(gp_gen *g, struct plot *f, const gp_record *record)
 {
-    struct reading value;
-    if (!read_number(g, f, record, 1, &value)) {
+    gp_reading value;
+    if (!gp_read_axis(g, &f->y, record, &value)) {
         return gp_live(g);
     }
     if (++f->bar_count > MOST_BARS) {
@@ -212,7 +115,7 @@ static bool add_bar(gp_gen *g, struct plot *f, const gp_record *record)
     if (figure.length > LONGEST_FIGURE) {
         figure = gp_value_text(gp_double(value.real), &rooms[0]);
     }
-    gp_value label = read_cell(g, f, record, 0);
+    gp_value label = gp_axis_cell(g, &f->x, record);
     return label.kind != GP_INVALID &&
            (gp_add_bar(&f->bars, gp_value_text(label, &rooms[1]), figure, value.real) ||
             gp_fail_memory(g));
@@ -236,7 +139,7 @@ static bool draw(gp_gen *g, struct plot *f)
 {
     if (f->points.has_numbers && f->points.has_dates) {
         return gp_fail(g, GP_EDATA, "%s has both numbers and dates, which share no axis",
-                       gp_excerpt_of(gp_string(f->words[0])).text);
+                       gp_excerpt_of(gp_string(f->x.word)).text);
     }
     uint64_t left_out = f->points.left_out;
     bool drawn = draw_chart(f);
@@ -273,8 +176,8 @@ static const char *chart_name(size_t index)
 static bool check_arguments(gp_gen *g, const struct plot *f)
 {
     static const char *const usage[] = {[BAR] = "LABEL VALUE", [HIST] = "COL", [LINE] = "X Y"};
-    size_t given = (size_t)(f->words[0] != NULL) + (f->words[1] != NULL);
-    if (given != column_count(f)) {
+    size_t given = (size_t)(f->x.word != NULL) + (f->y.word != NULL);
+    if (given != (f->chart == HIST ? 1 : 2)) {
         return gp_fail(g, GP_EUSAGE, "%s takes %s: plot %s %s", f->chart_name,
                        f->chart == HIST ? "one column" : "two columns", f->chart_name,
                        usage[f->chart]);
@@ -310,9 +213,8 @@ static bool setup(gp_gen *g, void *frame)
 static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
 {
     struct plot *f = frame;
-    return gp_keep_columns(g, &f->columns[0], (gp_words){&f->words[0], 1}) &&
-           gp_keep_columns(g, &f->columns[1], (gp_words){&f->words[1], 1}) &&
-           bind_columns(g, f, schema);
+    f->x.takes_dates = f->chart == LINE;
+    return gp_keep_axis(g, &f->x, schema) && (f->chart == HIST || gp_keep_axis(g, &f->y, schema));
 }
 
 static const gp_option option_table[] = {
@@ -326,12 +228,12 @@ static const gp_option option_table[] = {
     {
         .name = "X",
         .help = "The labels of bar, the numbers of hist, or the numbers or dates along a line.",
-        .offset = offsetof(struct plot, words[0]),
+        .offset = offsetof(struct plot, x.word),
     },
     {
         .name = "Y",
         .help = "The numbers of bar and line.",
-        .offset = offsetof(struct plot, words[1]),
+        .offset = offsetof(struct plot, y.word),
     },
     {
         .name = "--width",
