@@ -40,7 +40,7 @@ static size_t width_between(const struct line *line, size_t from, size_t to)
 
 static bool starts_character(const struct line *line, size_t at)
 {
-    return at == line->text.length || (line->text.data[at] & 0xC0) != 0x80;
+    return at == line->text.length || !gp_continues_character(line->text.data[at]);
 }
 
 /* How far the text reaches from a place, forwards or backwards, within so many columns. */

@@ -6,9 +6,12 @@
 const gp_stage *stage_named(const char *name)
 {
     const gp_stage *stage;
-    for (size_t i = 0; (stage = gp_builtin_stage(i)) && strcmp(stage->name, name) != 0; i++) {
+    for (size_t i = 0; (stage = gp_builtin_stage(i)); i++) {
+        if (strcmp(stage->name, name) == 0) {
+            return stage;
+        }
     }
-    return stage;
+    return NULL;
 }
 
 /* Counts *index down by the rows that it passes. */

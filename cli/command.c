@@ -1,7 +1,6 @@
 #include "cli/command.h"
 
 #include "cli/script.h"
-#include "lib/base/text.h"
 #include "lib/genpipe/pipeline.h"
 #include "lib/pipeline/run.h"
 
@@ -65,7 +64,7 @@ static const gp_error *parse_options(struct command *command)
 {
     struct both {
         struct command command;
-        gp_settings unused;
+        gp_settings settings; /* only checked: the pipeline reads its own */
     } both = {.command = *command};
     const gp_option table[] = {
         {.name = "command", .type = GP_OPTION_GROUP, .group = command_options},
@@ -73,7 +72,7 @@ static const gp_error *parse_options(struct command *command)
             .name = "pipeline",
             .type = GP_OPTION_GROUP,
             .group = gp_pipeline_options(),
-            .offset = offsetof(struct both, unused),
+            .offset = offsetof(struct both, settings),
         },
         {0},
     };
@@ -85,18 +84,17 @@ static const gp_error *parse_options(struct command *command)
     return error;
 }
 
-/* Takes the options off the front of the stages, and adds those that are the pipeline's to a list.
- */
+/* Takes the options off the front of the stages, and adds the pipeline's to the list. */
 static const gp_error *take_options(struct command *command, gp_words *list)
 {
     const gp_words all = command->stages;
     const gp_error *error = parse_options(command);
     for (size_t at = 0; !error && at < all.count && all.count - at > command->stages.count;) {
         const char *word = all.items[at];
-        const gp_option *theirs = gp_find_option(gp_pipeline_options(), word);
-        const gp_option *option = theirs ? theirs : gp_find_option(command_options, word);
+        const gp_option *of_pipeline = gp_find_option(gp_pipeline_options(), word);
+        const gp_option *option = of_pipeline ? of_pipeline : gp_find_option(command_options, word);
         gp_words use = {all.items + at, gp_option_takes_next_word(option, word) ? 2U : 1U};
-        if (theirs && !add_words(list, use, &command->arena)) {
+        if (of_pipeline && !add_words(list, use, &command->arena)) {
             error = gp_error_no_memory();
         }
         at += use.count;

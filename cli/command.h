@@ -15,7 +15,7 @@ struct command {
     bool version;
 
     gp_words stages; /* with a ! between them */
-    gp_words words;  /* the pipeline's options, then its stages */
+    gp_words words;  /* the pipeline's options, --, then its stages */
     gp_arena arena;
 };
 

@@ -143,8 +143,8 @@ static bool starts_with_help(gp_words stages)
 
 static bool is_bare(const struct command *command)
 {
-    return command->stages.count == 0 && command->words.count == 1 && !command->explain &&
-           !command->help;
+    bool has_words = command->words.count > 1; /* the -- is always there */
+    return !has_words && !command->explain && !command->help;
 }
 
 bool asks_for_help(const struct command *command)

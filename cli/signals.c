@@ -1,5 +1,7 @@
 #include "cli/signals.h"
 
+#include "lib/base/base.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -31,7 +33,7 @@ void cancel_on_signal(gp_gen *pipeline)
     if (!pipeline) {
         return;
     }
-    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
+    for (size_t i = 0; i < GP_COUNT(numbers); i++) {
         struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};
         struct sigaction inherited;
         if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) {

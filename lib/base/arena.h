@@ -17,6 +17,7 @@ void *gp_arena_zeros(gp_arena *arena, size_t count, size_t size);
 /* A NUL-terminated copy. */
 char *gp_arena_copy(gp_arena *arena, const char *text, size_t length);
 
+/* The slow half of gp_arena_reset. */
 void gp_arena_rewind(gp_arena *arena);
 
 /* Forgets every allocation but keeps a chunk, so that steady use allocates nothing. */

@@ -57,6 +57,12 @@ static inline bool gp_is_line_end(char c)
     return c == '\n' || c == '\r';
 }
 
+/* Whether a byte of UTF-8 is any but the first of its character. */
+static inline bool gp_continues_character(char c)
+{
+    return (c & 0xC0) == 0x80;
+}
+
 static inline char gp_lower(char c)
 {
     return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);

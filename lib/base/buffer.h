@@ -14,6 +14,7 @@ typedef struct gp_buffer {
     gp_budget *budget;
 } gp_buffer;
 
+/* The slow half of gp_buffer_reserve. */
 bool gp_buffer_grow(gp_buffer *buffer, size_t more);
 
 /* Makes room for `more` bytes after the length. On success data is never NULL. */

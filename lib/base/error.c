@@ -1,6 +1,5 @@
 /* An error is a list. Its last node says what went wrong; each node before that adds a level of
- * the trace, a cause or a spot. Generators that share an error thus each have a trace of their own.
- */
+ * the trace, a cause or a spot. So generators that share an error each have their own trace. */
 #include "lib/base/error.h"
 
 #include "lib/base/text.h"

@@ -33,8 +33,7 @@ const gp_error *gp_error_caused_by(const gp_error *error, const gp_error *cause)
 /* Takes over an error that has a line, and returns it with that offset instead, or with neither. */
 const gp_error *gp_error_at_byte(const gp_error *error, const uint64_t *offset);
 
-/* Takes over an error that names no file, and returns one that names this file, at the same line.
- */
+/* Takes over an error that names no file, and returns it in this one, at the same line. */
 const gp_error *gp_error_in_file(const gp_error *error, const char *file);
 
 /* Where a wrong command goes wrong: a span of bytes within a text, such as an expression. */

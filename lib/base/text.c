@@ -142,8 +142,7 @@ gp_excerpt gp_excerpt_of(gp_value value)
     size_t length = 0;
     size_t at = 0;
     for (; at < text.length; at++) {
-        bool continues_character = (text.text[at] & 0xC0) == 0x80;
-        if (length >= soft_limit + (continues_character ? 3 : 0)) {
+        if (length >= soft_limit + (gp_continues_character(text.text[at]) ? 3 : 0)) {
             break;
         }
         if (text.text[at] == '\0') {

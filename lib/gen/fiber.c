@@ -18,6 +18,7 @@ static struct fiber *fiber_of(gp_gen *g)
     return (struct fiber *)(void *)g->frame;
 }
 
+/* gp_live, without the call or a branch: every switch asks. */
 static bool is_live(const gp_gen *g)
 {
     return !g->error & !g->closing;

@@ -2,12 +2,11 @@
 #include "lib/gen/gen.h"
 #include "lib/genpipe/tools.h"
 
-struct pair {
+struct chain {
     gp_gen *second; /* owned through gp_own */
-    gp_value first_item;
 };
 
-GP_GENERATOR(chain, struct pair, g, f)
+GP_GENERATOR(chain, struct chain, g, f)
 {
     GP_BEGIN(g);
     GP_YIELD_FROM(g, gp_ref(gp_input(g)));
@@ -21,29 +20,33 @@ gp_gen *gp_chain(gp_gen *first, gp_gen *second)
     return gp_own(gp_own(GP_NEW(chain, .second = second), first), second);
 }
 
-/* The key is copied, since the two may be one generator. */
-GP_GENERATOR(zip, struct pair, g, f)
+struct zip {
+    gp_gen *items; /* owned through gp_own */
+    gp_value key;  /* a copy, since the two may be one generator */
+};
+
+GP_GENERATOR(zip, struct zip, g, f)
 {
     GP_BEGIN(g);
     GP_EACH(g, key, gp_input(g)) {
-        gp_free_value(f->first_item);
-        GP_REQUIRE(g, gp_copy_value(key, &f->first_item) || gp_fail_memory(g));
-        GP_EACH(g, item, f->second) {
-            GP_YIELD_KEYED(g, f->first_item, item);
+        gp_free_value(f->key);
+        GP_REQUIRE(g, gp_copy_value(key, &f->key) || gp_fail_memory(g));
+        GP_EACH(g, item, f->items) {
+            GP_YIELD_KEYED(g, f->key, item);
             break;
         }
-        if (gp_ended(f->second)) {
+        if (gp_ended(f->items)) {
             break;
         }
     }
     GP_FINALLY(g);
-    gp_free_value(f->first_item);
+    gp_free_value(f->key);
     GP_END(g);
 }
 
 gp_gen *gp_zip(gp_gen *keys, gp_gen *items)
 {
-    return gp_own(gp_own(GP_NEW(zip, .second = items), keys), items);
+    return gp_own(gp_own(GP_NEW(zip, .items = items), keys), items);
 }
 
 GP_GENERATOR(take, uint64_t, g, left)
