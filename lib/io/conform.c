@@ -168,29 +168,11 @@ const gp_error *gp_is_bare_header(const gp_source *source, bool *is_bare)
     return scanned ? NULL : gp_memory_error(stream->chunks->context);
 }
 
-#define SHAPES_KEPT 4
-
 struct conform {
     const gp_schema *schema;
-    gp_overlay overlays[SHAPES_KEPT]; /* records often alternate between a few shapes */
-    gp_overlay *overlay;
-    size_t layouts;
+    gp_overlay overlay;
     size_t *from;
 };
-
-static void place_columns(struct conform *f, const gp_schema *own, const gp_schema *schema,
-                          bool same)
-{
-    gp_overlay_begin(f->overlay, own);
-    for (size_t i = 0; i < schema->width; i++) {
-        size_t from = same ? i : f->from[i];
-        if (from == GP_NO_COLUMN) {
-            gp_overlay_add(f->overlay, schema->names[i]);
-        } else {
-            gp_overlay_keep(f->overlay, schema->names[i], from);
-        }
-    }
-}
 
 static bool lay_out_by_shape(gp_gen *g, struct conform *f, const gp_schema *own)
 {
@@ -198,14 +180,21 @@ static bool lay_out_by_shape(gp_gen *g, struct conform *f, const gp_schema *own)
     if (!placed) {
         return gp_fail_memory(g);
     }
-    place_columns(f, own, f->schema, false);
+    gp_overlay_begin(&f->overlay, own);
+    for (size_t i = 0; i < f->schema->width; i++) {
+        if (f->from[i] == GP_NO_COLUMN) {
+            gp_overlay_add(&f->overlay, f->schema->names[i]);
+        } else {
+            gp_overlay_keep(&f->overlay, f->schema->names[i], f->from[i]);
+        }
+    }
     for (size_t column = 0; column < own->width; column++) {
         if (!placed[column]) {
-            gp_overlay_keep(f->overlay, own->names[column], column);
+            gp_overlay_keep(&f->overlay, own->names[column], column);
         }
     }
     free(placed);
-    return gp_overlay_finish(g, f->overlay, true);
+    return gp_overlay_finish(g, &f->overlay, true);
 }
 
 static bool lay_out(gp_gen *g, struct conform *f, const gp_record *record)
@@ -214,33 +203,21 @@ static bool lay_out(gp_gen *g, struct conform *f, const gp_record *record)
     if (f->schema->from_header) {
         return lay_out_by_shape(g, f, own);
     }
-    const gp_schema *schema = f->schema->open ? own : f->schema;
-    gp_place place = {gp_record_file(record), gp_record_line(record),
-                      g->context ? g->context->stage_name : NULL};
-    bool same = gp_same_names(own, schema);
-    const gp_error *error = same ? NULL : check_names(own, schema, place, f->from);
-    if (error) {
-        return gp_raise(g, error);
+    if (f->schema->open) {
+        gp_overlay_begin_whole(&f->overlay, own);
+        return gp_overlay_finish(g, &f->overlay, true);
     }
-    place_columns(f, own, schema, same);
-    return gp_overlay_finish(g, f->overlay, f->schema->open);
-}
-
-static bool choose_overlay(gp_gen *g, struct conform *f, const gp_record *record)
-{
-    for (f->overlay = f->overlays; f->overlay < f->overlays + SHAPES_KEPT; f->overlay++) {
-        if (gp_overlay_fits(f->overlay, record)) {
-            return true;
+    const gp_error *error = NULL;
+    if (gp_same_names(own, f->schema)) {
+        for (size_t i = 0; i < own->width; i++) {
+            f->from[i] = i;
         }
+    } else {
+        gp_place place = {gp_record_file(record), gp_record_line(record),
+                          g->context ? g->context->stage_name : NULL};
+        error = check_names(own, f->schema, place, f->from);
     }
-    f->overlay = &f->overlays[f->layouts++ % SHAPES_KEPT];
-    if (f->layouts <= SHAPES_KEPT) {
-        f->overlay->record.schema = gp_schema_ref(f->schema);
-        if (!gp_keep_overlay(g, f->overlay)) {
-            return false;
-        }
-    }
-    return lay_out(g, f, record);
+    return error ? gp_raise(g, error) : gp_overlay_arrange(g, &f->overlay, own, f->schema, f->from);
 }
 
 static bool conforms(const gp_schema *own, const gp_schema *schema)
@@ -252,7 +229,7 @@ GP_GENERATOR(conform, struct conform, g, f)
 {
     GP_BEGIN(g);
     f->from = gp_alloc(g, f->schema->width, sizeof *f->from);
-    GP_REQUIRE(g, f->from);
+    GP_REQUIRE(g, f->from && gp_keep_overlay(g, &f->overlay));
     GP_EACH(g, item, gp_input(g)) {
         if (item.kind != GP_RECORD) {
             GP_FAIL(g, GP_EMISUSE, "%s yielded something other than a record",
@@ -262,8 +239,8 @@ GP_GENERATOR(conform, struct conform, g, f)
             GP_YIELD(g, item);
             continue;
         }
-        GP_REQUIRE(g, choose_overlay(g, f, item.record));
-        GP_YIELD(g, gp_overlay_on(f->overlay, item.record));
+        GP_REQUIRE(g, gp_overlay_refit(&f->overlay, item.record) || lay_out(g, f, item.record));
+        GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
     }
     GP_RETURN(g, gp_input(g)->result);
     GP_END(g);

@@ -41,7 +41,7 @@ static bool append_escape(gp_buffer *out, char c)
                  : gp_buffer_printf(out, "\\u%04x", (unsigned)c);
 }
 
-bool gp_append_json_string(gp_buffer *out, gp_value text)
+static GP_NOINLINE bool append_with_escapes(gp_buffer *out, gp_value text)
 {
     bool appended = gp_buffer_put(out, '"');
     for (size_t at = 0; appended && at < text.length; at++) {
@@ -51,6 +51,36 @@ bool gp_append_json_string(gp_buffer *out, gp_value text)
         appended = appended && (at == text.length || append_escape(out, text.text[at]));
     }
     return appended && gp_buffer_put(out, '"');
+}
+
+GP_HOT_INLINE bool has_escapes(gp_value text)
+{
+    if (text.length <= sizeof(gp_sixteen)) {
+        return text.length > 0 && escapes_in(gp_load_some(text.text, text.length)) != 0;
+    }
+    const size_t last = text.length - sizeof(gp_sixteen);
+    unsigned found = escapes_in(gp_load_sixteen(text.text + last));
+    for (size_t at = 0; at < last && found == 0; at += sizeof(gp_sixteen)) {
+        found = escapes_in(gp_load_sixteen(text.text + at));
+    }
+    return found != 0;
+}
+
+bool gp_append_json_string(gp_buffer *out, gp_value text)
+{
+    if (GP_UNLIKELY(has_escapes(text))) {
+        return append_with_escapes(out, text);
+    }
+    const size_t length = (size_t)text.length + 2;
+    if (!gp_buffer_reserve(out, length)) {
+        return false;
+    }
+    char *start = gp_buffer_end(out);
+    start[0] = '"';
+    gp_copy_short(start + 1, text.text, text.length);
+    start[length - 1] = '"';
+    out->length += length;
+    return true;
 }
 
 /* JSON's grammar, but an exponent needs a point before it: 12e3 is more often a code. */
@@ -82,9 +112,12 @@ GP_HOT_INLINE bool looks_like_number(gp_value text)
 
 bool gp_append_json(gp_buffer *out, gp_value value)
 {
+    if (value.kind == GP_STRING) {
+        return gp_append_json_string(out, value);
+    }
     gp_spelling room;
     gp_value text = value.kind == GP_NULL ? gp_string("null") : gp_value_text(value, &room);
-    bool is_string = value.kind == GP_STRING || value.kind == GP_DATE || value.kind == GP_BYTES ||
+    bool is_string = value.kind == GP_DATE || value.kind == GP_BYTES ||
                      (value.kind == GP_TEXT && !looks_like_number(text));
     return is_string ? gp_append_json_string(out, text)
                      : gp_buffer_append(out, text.text, text.length);
@@ -122,21 +155,39 @@ static bool add_end(gp_json_keys *keys)
                             sizeof(uint32_t));
 }
 
-static GP_NOINLINE bool make_keys(gp_json_keys *keys, const gp_schema *shape)
+static bool add_key(gp_json_keys *keys, gp_value name)
+{
+    return gp_buffer_put(&keys->text, keys->text.length == 0 ? '{' : ',') &&
+           gp_append_json_string(&keys->text, name) && gp_buffer_put(&keys->text, ':') &&
+           add_end(keys);
+}
+
+/* For names that may be repeated or missing. */
+static bool add_spelled_keys(gp_json_keys *keys, const gp_schema *shape)
 {
     uint32_t *repeats = calloc(shape->width + 1, sizeof *repeats);
     gp_buffer key = {0};
-    keys->text.length = 0;
-    keys->ends.length = 0;
-    bool made = repeats && add_end(keys);
-    for (size_t i = 0; made && i < shape->width; i++) {
-        made = spell_key(shape, i, repeats, &key) &&
-               gp_buffer_put(&keys->text, i == 0 ? '{' : ',') &&
-               gp_append_json_string(&keys->text, gp_bytes(key.data, key.length)) &&
-               gp_buffer_put(&keys->text, ':') && add_end(keys);
+    bool added = repeats != NULL;
+    for (size_t i = 0; added && i < shape->width; i++) {
+        added = spell_key(shape, i, repeats, &key) && add_key(keys, gp_bytes(key.data, key.length));
     }
     free(repeats);
     gp_buffer_free(&key);
+    return added;
+}
+
+static GP_NOINLINE bool make_keys(gp_json_keys *keys, const gp_schema *shape)
+{
+    keys->text.length = 0;
+    keys->ends.length = 0;
+    bool made = add_end(keys);
+    if (shape->open && !shape->has_repeats) {
+        for (size_t i = 0; made && i < shape->width; i++) {
+            made = add_key(keys, shape->names[i]);
+        }
+    } else {
+        made = made && add_spelled_keys(keys, shape);
+    }
     gp_schema_hold(&keys->shape, made ? shape : NULL);
     return made;
 }

@@ -248,36 +248,52 @@ bool gp_has_pattern(gp_words words)
     return found;
 }
 
-static bool pick_piece(gp_gen *g, gp_columns *columns, gp_value piece)
+static bool pick_name(gp_gen *g, gp_columns *columns, gp_value name)
 {
-    if (gp_schema_find_loose(columns->bound, piece) == GP_NO_COLUMN) {
-        piece = gp_trimmed(piece);
-    }
-    if (gp_schema_find_loose(columns->bound, piece) == GP_NO_COLUMN) {
-        size_t from;
-        size_t to;
-        if (is_positions(piece, &from, &to)) {
-            return pick_range(g, columns, from, to);
-        }
-        const char *dots = memmem(piece.text, piece.length, "..", 2);
-        if (dots) {
-            return pick_named_range(g, columns, piece, dots);
-        }
-        if (memchr(piece.text, '*', piece.length) || memchr(piece.text, '?', piece.length)) {
-            return pick_glob(g, columns, piece);
-        }
-    }
     gp_column column;
-    return gp_find_column(g, columns->bound, piece, &column) && pick(g, columns, column);
+    return gp_find_column(g, columns->bound, name, &column) && pick(g, columns, column);
+}
+
+static bool is_column(const gp_columns *columns, gp_value name)
+{
+    return gp_schema_find_loose(columns->bound, name) != GP_NO_COLUMN;
+}
+
+/* A column with that very name wins over anything else that the piece could mean. */
+static bool pick_piece(gp_gen *g, gp_columns *columns, gp_value untrimmed)
+{
+    const gp_value piece = gp_trimmed(untrimmed);
+    if (piece.length == 0) {
+        return true;
+    }
+    if (is_column(columns, untrimmed)) {
+        return pick_name(g, columns, untrimmed);
+    }
+    if (piece.length < untrimmed.length && is_column(columns, piece)) {
+        return pick_name(g, columns, piece);
+    }
+    size_t from;
+    size_t to;
+    if (is_positions(piece, &from, &to)) {
+        return pick_range(g, columns, from, to);
+    }
+    const char *dots = memmem(piece.text, piece.length, "..", 2);
+    if (dots) {
+        return pick_named_range(g, columns, piece, dots);
+    }
+    if (memchr(piece.text, '*', piece.length) || memchr(piece.text, '?', piece.length)) {
+        return pick_glob(g, columns, piece);
+    }
+    return pick_name(g, columns, piece);
 }
 
 static bool pick_word(gp_gen *g, gp_columns *columns, gp_value word)
 {
     if (gp_schema_find_exact(columns->bound, word) != GP_NO_COLUMN) {
-        return pick_piece(g, columns, word);
+        return pick_name(g, columns, word);
     }
     for (gp_value piece; gp_next_piece(&word, &piece);) {
-        if (gp_trimmed(piece).length > 0 && !pick_piece(g, columns, piece)) {
+        if (!pick_piece(g, columns, piece)) {
             return false;
         }
     }

@@ -5,14 +5,29 @@
 #include "lib/gen/gen.h"
 #include "lib/record/record.h"
 
+#define GP_LAYOUTS_KEPT 4
+
+/* Where an overlay finds its cells, over records of one shape. It owns all that it points to. */
+typedef struct gp_layout {
+    const gp_schema *under;
+    const gp_schema *schema;
+    gp_buffer slots;
+    gp_buffer values;
+} gp_layout;
+
 typedef struct gp_overlay {
     gp_record record;
-    const gp_schema *laid_over; /* the shape for which it was laid out */
+    const gp_schema *laid_over; /* the shape for which it is laid out */
     gp_value *values;           /* for the stage to fill, one for each gp_overlay_add */
     size_t value_count;
-    gp_buffer slots;
+
+    /* The records of an open stream often alternate between a few shapes. */
+    gp_layout layouts[GP_LAYOUTS_KEPT];
+    size_t current;
+    size_t newest;
+
+    /* For making a layout. */
     gp_buffer listing;
-    gp_buffer value_room;
     gp_shapes shapes;
     bool out_of_memory;
 } gp_overlay;
@@ -40,10 +55,24 @@ size_t gp_overlay_set(gp_overlay *overlay, gp_value name, size_t column);
 /* The same for the column with exactly that name. Fails g if there are two. */
 bool gp_overlay_assign(gp_gen *g, gp_overlay *overlay, gp_value name);
 
+/* Lays it out in one call, for a schema that exists. `from` has a column of `under` for each of the
+ * schema's, or GP_NO_COLUMN for a null. */
+bool gp_overlay_arrange(gp_gen *g, gp_overlay *overlay, const gp_schema *under,
+                        const gp_schema *schema, const size_t *from);
+
 /* Only in an open stream can this turn false: then lay it out again. */
 static inline bool gp_overlay_fits(const gp_overlay *overlay, const gp_record *under)
 {
     return GP_LIKELY(under->schema == overlay->laid_over);
+}
+
+bool gp_overlay_switch(gp_overlay *overlay, const gp_schema *under);
+
+/* As gp_overlay_fits, but it goes back to a recent layout if one fits. That suits a stage that
+ * keeps nothing else about the shape when it lays out. */
+static inline bool gp_overlay_refit(gp_overlay *overlay, const gp_record *under)
+{
+    return gp_overlay_fits(overlay, under) || gp_overlay_switch(overlay, under->schema);
 }
 
 static inline gp_value gp_overlay_on(gp_overlay *overlay, const gp_record *under)

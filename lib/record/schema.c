@@ -7,15 +7,7 @@
 #include <xxhash.h>
 
 #define DUPLICATED UINT32_C(0x80000000)
-
-bool gp_list_name(gp_buffer *listing, gp_value name)
-{
-    char *text = gp_list_blank_name(listing, name.length);
-    if (text) {
-        gp_copy_short(text, name.text, name.length);
-    }
-    return text != NULL;
-}
+#define FEWEST_SLOTS 128
 
 static gp_value next_listed(const char **at)
 {
@@ -26,17 +18,27 @@ static gp_value next_listed(const char **at)
     return gp_span(GP_STRING, text, length);
 }
 
-/* The slot that holds the name, or the free one where it belongs. The schema's address seeds the
- * hash, so that a header cannot be made to collide. */
-static uint32_t *slot_for(const gp_schema *schema, gp_value name)
+GP_HOT_INLINE bool ends_search(const gp_schema *schema, uint32_t slot, gp_value name)
+{
+    return slot == 0 || gp_is_called(schema, (slot & ~DUPLICATED) - 1, name);
+}
+
+/* The schema's address seeds the hash, so that a header cannot be made to collide. */
+static GP_NOINLINE uint32_t *slot_by_hash(const gp_schema *schema, gp_value name)
 {
     size_t at = XXH3_64bits_withSeed(name.text, name.length, (uintptr_t)schema);
-    for (;; at++) {
-        uint32_t *slot = &schema->table[at & schema->table_mask];
-        if (*slot == 0 || gp_same_text(schema->names[(*slot & ~DUPLICATED) - 1], name)) {
-            return slot;
-        }
+    while (!ends_search(schema, schema->table[at & schema->table_mask], name)) {
+        at++;
     }
+    return &schema->table[at & schema->table_mask];
+}
+
+/* The slot that holds the name, or the free one where it belongs. This is not a gp_table, because a
+ * schema is one allocation that belongs to no run, and an open stream may make one per record. */
+GP_HOT_INLINE uint32_t *slot_for(const gp_schema *schema, gp_value name)
+{
+    uint32_t *slot = &schema->table[gp_look_of(name) & schema->table_mask];
+    return GP_LIKELY(ends_search(schema, *slot, name)) ? slot : slot_by_hash(schema, name);
 }
 
 const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool open)
@@ -45,20 +47,19 @@ const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool o
     for (const char *at = listing; length > 0 && at < listing + length; width++) {
         next_listed(&at);
     }
-    size_t slots = 2;
+    size_t slots = FEWEST_SLOTS;
     while (slots < 2 * width) {
         slots *= 2;
     }
     gp_schema *schema =
-        calloc(1, sizeof *schema + width * sizeof(gp_value) + slots * sizeof(uint32_t) + length);
+        malloc(sizeof *schema + width * sizeof(gp_value) + slots * sizeof(uint32_t) + length);
     if (!schema) {
         return NULL;
     }
-    atomic_init(&schema->references, 1);
-    schema->open = open;
-    schema->width = width;
+    *schema = (gp_schema){.references = 1, .open = open, .width = width};
     schema->table = (uint32_t *)(schema->names + width);
     schema->table_mask = slots - 1;
+    memset(schema->table, 0, slots * sizeof(uint32_t));
     char *copy = (char *)(schema->table + slots);
     if (length > 0) {
         memcpy(copy, listing, length);
@@ -66,11 +67,10 @@ const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool o
     schema->listing = gp_bytes(copy, length);
     const char *at = copy;
     for (size_t column = 0; column < width; column++) {
-        schema->names[column] = next_listed(&at);
-        uint32_t *slot = slot_for(schema, schema->names[column]);
+        gp_value name = next_listed(&at);
+        uint32_t *slot = slot_for(schema, name);
+        schema->names[column] = name;
         schema->has_repeats |= *slot != 0;
-        bool can_guess = *slot == 0 && column < UINT8_MAX;
-        schema->guesses[gp_look_of(schema->names[column])] = can_guess ? (uint8_t)(column + 1) : 0;
         *slot = *slot != 0 ? *slot | DUPLICATED : (uint32_t)column + 1;
     }
     return schema;
@@ -117,9 +117,11 @@ void gp_schema_unref(const gp_schema *schema)
 
 void gp_schema_hold(const gp_schema **held, const gp_schema *schema)
 {
-    gp_schema_ref(schema);
-    gp_schema_unref(*held);
-    *held = schema;
+    if (schema != *held) {
+        gp_schema_ref(schema);
+        gp_schema_unref(*held);
+        *held = schema;
+    }
 }
 
 size_t gp_schema_width(const gp_schema *schema)
@@ -144,10 +146,6 @@ bool gp_same_names(const gp_schema *a, const gp_schema *b)
 
 size_t gp_schema_find_exact(const gp_schema *schema, gp_value name)
 {
-    size_t guess = gp_guess_column(schema, name);
-    if (guess != GP_NO_COLUMN) {
-        return guess;
-    }
     uint32_t slot = *slot_for(schema, name);
     if (slot == 0) {
         return GP_NO_COLUMN;
@@ -199,17 +197,20 @@ static const gp_schema *folded_schema(const gp_schema *schema)
     return known;
 }
 
+static GP_NOINLINE size_t find_folded(const gp_schema *schema, gp_value name)
+{
+    const gp_schema *names = folded_schema(schema);
+    gp_value wanted = folded(name);
+    size_t found = names && wanted.text ? gp_schema_find_exact(names, wanted) : GP_NO_COLUMN;
+    free(wanted.pointer);
+    return found;
+}
+
 size_t gp_schema_find_loose(const gp_schema *schema, gp_value name)
 {
     size_t found = gp_schema_find_exact(schema, name);
-    if (found != GP_NO_COLUMN || (schema->open && !schema->from_header)) {
-        return found;
-    }
-    const gp_schema *names = folded_schema(schema);
-    gp_value wanted = folded(name);
-    found = names && wanted.text ? gp_schema_find_exact(names, wanted) : GP_NO_COLUMN;
-    free(wanted.pointer);
-    return found;
+    bool is_final = found != GP_NO_COLUMN || (schema->open && !schema->from_header);
+    return is_final ? found : find_folded(schema, name);
 }
 
 size_t gp_schema_find(const gp_schema *schema, const char *name)

@@ -18,9 +18,9 @@ struct gp_schema {
     bool has_repeats; /* some name is there more than once */
     size_t width;
     gp_value listing; /* all the names, as gp_list_name wrote them */
-    uint32_t *table;  /* by hash: a column + 1, or 0 */
+    uint32_t
+        *table; /* by a name's look, or by its hash if that slot was taken: a column + 1, or 0 */
     size_t table_mask;
-    uint8_t guesses[128];              /* by the look of a name: a column that may have it, + 1 */
     _Atomic(const gp_schema *) folded; /* the same names, in one letter case and normal form */
     gp_value names[];
 };
@@ -40,7 +40,26 @@ GP_HOT_INLINE char *gp_list_blank_name(gp_buffer *listing, size_t length)
     return text;
 }
 
-bool gp_list_name(gp_buffer *listing, gp_value name);
+GP_HOT_INLINE bool gp_list_name(gp_buffer *listing, gp_value name)
+{
+    char *text = gp_list_blank_name(listing, name.length);
+    if (text) {
+        gp_copy_short(text, name.text, name.length);
+    }
+    return text != NULL;
+}
+
+/* Appends the names of a schema's columns, from `first` to before `end`. */
+static inline bool gp_list_names(gp_buffer *listing, const gp_schema *schema, size_t first,
+                                 size_t end)
+{
+    if (first == end) {
+        return true;
+    }
+    const char *start = schema->names[first].text - sizeof(uint32_t);
+    const gp_value last = schema->names[end - 1];
+    return gp_buffer_append(listing, start, (size_t)(last.text + last.length + 1 - start));
+}
 
 const gp_schema *gp_schema_of_listing(const char *listing, size_t length, bool open);
 
@@ -51,17 +70,20 @@ const gp_schema *gp_new_shape(gp_value listing, bool from_header);
 static inline size_t gp_look_of(gp_value name)
 {
     const unsigned char *text = (const unsigned char *)name.text;
-    size_t look = name.length > 0 ? name.length * 29 + text[0] * 5U + text[name.length - 1] : 0;
-    return look % sizeof((gp_schema *)NULL)->guesses;
+    return name.length > 0 ? name.length * 29 + text[0] * 5U + text[name.length - 1] : 0;
+}
+
+GP_HOT_INLINE bool gp_is_called(const gp_schema *schema, size_t column, gp_value name)
+{
+    gp_value own = schema->names[column];
+    return own.length == name.length && gp_same_short(own.text, name.text, name.length);
 }
 
 /* The one column with that name, if it is quick to find; else GP_NO_COLUMN. */
 GP_HOT_INLINE size_t gp_guess_column(const gp_schema *schema, gp_value name)
 {
-    size_t guess = schema->guesses[gp_look_of(name)];
-    bool right = guess > 0 && schema->names[guess - 1].length == name.length &&
-                 gp_same_short(schema->names[guess - 1].text, name.text, name.length);
-    return right ? guess - 1 : GP_NO_COLUMN;
+    size_t guess = (size_t)schema->table[gp_look_of(name) & schema->table_mask] - 1;
+    return guess < schema->width && gp_is_called(schema, guess, name) ? guess : GP_NO_COLUMN;
 }
 
 /* These return a column, GP_NO_COLUMN or GP_AMBIGUOUS. JSON keys never match loosely. */

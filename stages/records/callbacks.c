@@ -64,8 +64,8 @@ GP_GENERATOR(map_with, struct callback, g, f)
 {
     GP_BEGIN(g);
     GP_EACH(g, item, gp_input(g)) {
-        GP_REQUIRE(g,
-                   gp_overlay_fits(&f->overlay, item.record) || lay_out(g, f, item.record->schema));
+        GP_REQUIRE(g, gp_overlay_refit(&f->overlay, item.record) ||
+                          lay_out(g, f, item.record->schema));
         if (set_cell(g, f, item.record)) {
             GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
         } else {

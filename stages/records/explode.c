@@ -93,7 +93,7 @@ static bool begin(gp_gen *g, struct explode *f, const gp_record *record)
     if (cell.kind == GP_JSON) {
         f->cursor = gp_json_enter(cell);
     }
-    return gp_live(g) && (gp_overlay_fits(f->overlay, record) || lay_out(g, f, f->overlay));
+    return gp_live(g) && (gp_overlay_refit(f->overlay, record) || lay_out(g, f, f->overlay));
 }
 
 static bool take_member(gp_gen *g, struct explode *f)

@@ -129,12 +129,18 @@ static bool refuse_paths(gp_gen *g, const struct rename *f, const gp_record *rec
     return true;
 }
 
+/* Paths are refused through `renamings`, which know only the last shape to be laid out. */
+static bool fits(struct rename *f, const gp_record *record)
+{
+    return gp_overlay_fits(&f->overlay, record) ||
+           (!f->has_paths && gp_overlay_refit(&f->overlay, record));
+}
+
 GP_GENERATOR(rename, struct rename, g, f)
 {
     GP_BEGIN(g);
     GP_EACH(g, item, gp_input(g)) {
-        GP_REQUIRE(g,
-                   gp_overlay_fits(&f->overlay, item.record) || lay_out(g, f, item.record->schema));
+        GP_REQUIRE(g, fits(f, item.record) || lay_out(g, f, item.record->schema));
         GP_REQUIRE(g, !f->has_paths || refuse_paths(g, f, item.record));
         GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
     }

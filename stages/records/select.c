@@ -9,6 +9,7 @@ struct select {
     gp_columns columns;
     gp_overlay overlay;
     bool open;
+    bool has_paths; /* in any shape so far */
 };
 
 static bool lay_out(gp_gen *g, struct select *f, const gp_schema *schema)
@@ -16,6 +17,7 @@ static bool lay_out(gp_gen *g, struct select *f, const gp_schema *schema)
     if (!gp_bind_columns(g, &f->columns, schema)) {
         return false;
     }
+    f->has_paths |= f->columns.has_paths;
     gp_overlay_begin(&f->overlay, schema);
     for (size_t i = 0; f->drops && i < schema->width; i++) {
         if (!gp_is_picked(&f->columns, i)) {
@@ -51,13 +53,19 @@ static bool follow_paths(gp_gen *g, struct select *f, const gp_record *record)
     return true;
 }
 
+/* Paths are followed through `columns`, which knows only the last shape to be laid out. */
+static bool fits(struct select *f, const gp_record *record)
+{
+    return gp_overlay_fits(&f->overlay, record) ||
+           (!f->has_paths && gp_overlay_refit(&f->overlay, record));
+}
+
 GP_GENERATOR(select, struct select, g, f)
 {
     GP_BEGIN(g);
     GP_EACH(g, item, gp_input(g)) {
-        GP_REQUIRE(g,
-                   gp_overlay_fits(&f->overlay, item.record) || lay_out(g, f, item.record->schema));
-        GP_REQUIRE(g, !f->columns.has_paths || follow_paths(g, f, item.record));
+        GP_REQUIRE(g, fits(f, item.record) || lay_out(g, f, item.record->schema));
+        GP_REQUIRE(g, !f->has_paths || follow_paths(g, f, item.record));
         GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
     }
     GP_END(g);

@@ -56,9 +56,7 @@ static bool has_last_shape(const struct json_records *f, size_t count)
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        gp_value key = key_of(f->window, &f->members[i]);
-        if (key.length != shape->names[i].length ||
-            !gp_same_short(key.text, shape->names[i].text, key.length)) {
+        if (!gp_is_called(shape, i, key_of(f->window, &f->members[i]))) {
             return false;
         }
     }
