@@ -84,8 +84,10 @@ core_sources += \
 	%D%/json/check.h \
 	%D%/json/encode.c \
 	%D%/json/encode.h \
+	%D%/json/follow.c \
 	%D%/json/json.c \
-	%D%/json/json.h
+	%D%/json/json.h \
+	%D%/json/tokens.h
 
 core_sources += \
 	%D%/pipeline/batch.c \

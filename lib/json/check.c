@@ -10,12 +10,6 @@ gp_json_kernel *gp_json_kernel_for(gp_isa isa)
     return kernels[isa];
 }
 
-gp_json_mapper *gp_json_mapper_for(gp_isa isa)
-{
-    static gp_json_mapper *const kernels[] = GP_KERNELS(gp_json_map_stops);
-    return kernels[isa];
-}
-
 gp_json_check gp_json_check_text(gp_isa isa, gp_value text)
 {
     const char *start = text.length > 0 ? text.text : "";

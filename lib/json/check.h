@@ -36,11 +36,23 @@ typedef struct gp_json_member {
     bool is_encoded; /* a string with escapes, or an array or object with white space */
 } gp_json_member;
 
+/* Where the strings of a stretch of text may stop: its quotes, backslashes and control characters.
+ * With these listed ahead, finding the end of one string does not wait for the one before. */
+#define GP_JSON_STOPS_LISTED 1024
+
+typedef struct gp_json_stops {
+    size_t count;
+    uint32_t offsets[GP_JSON_STOPS_LISTED + 128]; /* ascending, and then two zeros */
+} gp_json_stops;
+
 typedef struct gp_json_check {
     const char *text;
     const char *end;
-    bool one_line;     /* a line feed is not white space */
-    const char *stops; /* optional: the text's map, below */
+    bool one_line; /* a line feed is not white space */
+
+    /* Optional: see gp_json_list_stops_in. */
+    gp_json_stops *stops;
+    size_t next_stop;
 
     /* If set, this gets the members of an object, or one without a key for any other value. */
     gp_buffer *members;
@@ -61,11 +73,13 @@ typedef const char *gp_json_kernel(gp_json_check *check, const char *at);
 GP_DECLARE_KERNELS(gp_json_kernel, gp_json_check_value);
 gp_json_kernel *gp_json_kernel_for(gp_isa isa);
 
-/* Each string waits for the end of the last, and a map of where strings may stop answers sooner
- * than a search. It has a bit for each byte of a padded text, and needs padding itself. */
-typedef void gp_json_mapper(gp_value text, char *map);
-GP_DECLARE_KERNELS(gp_json_mapper, gp_json_map_stops);
-gp_json_mapper *gp_json_mapper_for(gp_isa isa);
+/* Makes a check faster, if its text is followed by padding and it only ever moves forwards. */
+static inline void gp_json_list_stops_in(gp_json_check *check, gp_json_stops *room)
+{
+    room->count = 0;
+    room->offsets[0] = room->offsets[1] = 0;
+    check->stops = room;
+}
 
 static inline bool gp_is_json_space(char c)
 {

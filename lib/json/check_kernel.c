@@ -33,26 +33,41 @@ GP_HOT_INLINE uint64_t stops_in(gp_word word)
     return gp_equal_mask(word, '"') | gp_equal_mask(word, '\\') | gp_control_mask(word);
 }
 
-void GP_KERNEL(gp_json_map_stops)(gp_value text, char *map)
+/* Lists the stops from there on, as many as there is room for. The end counts as one. */
+static GP_NOINLINE void list_stops(const gp_json_check *check, const char *at)
 {
-    for (size_t at = 0; at <= text.length; at += GP_WORD) {
-        uint64_t stops = stops_in(gp_load_word(text.text + at)) | ~gp_low_bits(text.length - at);
-        memcpy(map + at / 8, &(uint64_t){htole64(stops)}, sizeof stops);
+    uint32_t *const first = check->stops->offsets;
+    uint32_t *out = first;
+    for (; out < first + GP_JSON_STOPS_LISTED; at += GP_WORD) {
+        const uint32_t offset = (uint32_t)(at - check->text);
+        const uint64_t stops = stops_in(gp_load_word(at));
+        const size_t left = (size_t)(check->end - at);
+        if (left < GP_WORD) {
+            out = gp_put_positions(out, offset, (stops & gp_low_bits(left)) | UINT64_C(1) << left);
+            break;
+        }
+        out = gp_put_positions(out, offset, stops);
     }
+    out[0] = out[1] = 0;
+    check->stops->count = (size_t)(out - first);
 }
 
-/* The next quote, backslash or control character, or the end. */
-GP_HOT_INLINE const char *skip_plain_text(const gp_json_check *check, const char *at)
+GP_HOT_INLINE const char *take_listed_stop(gp_json_check *check, const char *at)
 {
-    if (GP_LIKELY(check->stops)) {
-        size_t offset = (size_t)(at - check->text);
-        uint64_t stops;
-        memcpy(&stops, check->stops + offset / 8, sizeof stops);
-        stops = le64toh(stops) >> offset % 8;
-        if (GP_LIKELY(stops != 0)) {
-            return at + __builtin_ctzll(stops);
+    const gp_json_stops *stops = check->stops;
+    size_t next = check->next_stop;
+    while (GP_UNLIKELY(check->text + stops->offsets[next] < at)) {
+        if (++next >= stops->count) {
+            list_stops(check, at);
+            next = 0;
         }
     }
+    check->next_stop = next + 1;
+    return check->text + stops->offsets[next];
+}
+
+static GP_NOINLINE const char *search_for_stop(const gp_json_check *check, const char *at)
+{
     for (; GP_LIKELY(check->end - at >= GP_WORD); at += GP_WORD) {
         uint64_t stops = stops_in(gp_load_word(at));
         if (GP_LIKELY(stops != 0)) {
@@ -63,6 +78,12 @@ GP_HOT_INLINE const char *skip_plain_text(const gp_json_check *check, const char
         at++;
     }
     return at;
+}
+
+/* The next quote, backslash or control character, or the end. */
+GP_HOT_INLINE const char *skip_plain_text(gp_json_check *check, const char *at)
+{
+    return GP_LIKELY(check->stops) ? take_listed_stop(check, at) : search_for_stop(check, at);
 }
 
 /* unit = "\u" 4 hex digits */
@@ -117,6 +138,7 @@ static GP_NOINLINE const char *check_rest_of_string(gp_json_check *check, const 
 
 GP_HOT_INLINE const char *check_string(gp_json_check *check, const char *at)
 {
+    check->next_stop++; /* the opening quote */
     at = skip_plain_text(check, at + 1);
     return GP_LIKELY(peek(check, at) == '"') ? at + 1 : check_rest_of_string(check, at);
 }
@@ -133,10 +155,10 @@ GP_HOT_INLINE const char *check_digits(const gp_json_check *check, const char *a
     return at > start ? at : NULL;
 }
 
-/* number = ["-"] ("0" | digits) ["." digits] [("e" | "E") ["+" | "-"] digits] */
-GP_HOT_INLINE const char *check_number(gp_json_check *check, const char *start)
+/* number = ["-"] ("0" | digits) ["." digits] [("e" | "E") ["+" | "-"] digits]
+ * `part` is where its digits start. */
+GP_HOT_INLINE const char *check_number(gp_json_check *check, const char *start, const char *part)
 {
-    const char *part = start + (*start == '-');
     const char *at = check_digits(check, part);
     if (GP_UNLIKELY(at && *part == '0' && at > part + 1)) {
         return fail(check, GP_JSON_BAD_NUMBER, start);
@@ -173,8 +195,8 @@ GP_HOT_INLINE const char *check_value(gp_json_check *check, const char *at, size
     if (first == '"') {
         return check_string(check, at);
     }
-    if (gp_is_digit(first) || first == '-') {
-        return check_number(check, at);
+    if (gp_is_digit(first)) {
+        return check_number(check, at, at);
     }
     if (first == '{' || first == '[') {
         if (GP_UNLIKELY(depth == GP_JSON_MAX_DEPTH)) {
@@ -184,6 +206,8 @@ GP_HOT_INLINE const char *check_value(gp_json_check *check, const char *at, size
                             : check_array(check, at, depth + 1);
     }
     switch (first) {
+    case '-':
+        return check_number(check, at, at + 1);
     case 't':
         return check_word(check, at, "true");
     case 'f':

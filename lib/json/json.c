@@ -1,7 +1,7 @@
 #include "lib/json/json.h"
 
 #include "lib/json/check.h"
-#include "lib/simd/short.h"
+#include "lib/json/tokens.h"
 
 #include <utf8proc.h>
 
@@ -64,82 +64,19 @@ gp_value gp_json_unescape(gp_value token, char *room)
     return gp_span(GP_STRING, room, length);
 }
 
-/* The next quote or backslash, which must come before `end`. */
-GP_HOT_INLINE const char *skip_plain_text(const char *at, const char *end)
-{
-    for (; end - at >= (ptrdiff_t)sizeof(gp_sixteen); at += sizeof(gp_sixteen)) {
-        gp_sixteen bytes = gp_load_sixteen(at);
-        unsigned stops = gp_sixteen_mask((bytes == '"') | (bytes == '\\'));
-        if (stops != 0) {
-            return at + __builtin_ctz(stops);
-        }
-    }
-    while (*at != '"' && *at != '\\') {
-        at++;
-    }
-    return at;
-}
-
-GP_HOT_INLINE gp_value string_at(const char *start, const char *end)
-{
-    gp_kind kind = GP_STRING;
-    const char *at = skip_plain_text(start + 1, end);
-    while (GP_UNLIKELY(*at == '\\')) {
-        kind = GP_JSON;
-        at = skip_plain_text(at + 2, end);
-    }
-    return gp_span(kind, start, (size_t)(at + 1 - start));
-}
-
-GP_HOT_INLINE gp_value token_at(const char *start, const char *end)
-{
-    if (*start == '"') {
-        return string_at(start, end);
-    }
-    const char *at = start;
-    if (*start != '{' && *start != '[') {
-        while (at < end && *at != ',') {
-            at++;
-        }
-        return gp_span(GP_JSON, start, (size_t)(at - start));
-    }
-    size_t depth = 0;
-    do {
-        depth += *at == '{' || *at == '[';
-        depth -= *at == '}' || *at == ']';
-        at += *at == '"' ? string_at(at, end).length : 1;
-    } while (depth > 0);
-    return gp_span(GP_JSON, start, (size_t)(at - start));
-}
-
-GP_HOT_INLINE bool advance(gp_json_cursor *cursor, bool in_object)
+bool gp_json_next(gp_json_cursor *cursor)
 {
     const char *at = cursor->at;
     if (at >= cursor->end) {
         return false;
     }
-    if (in_object) {
-        cursor->key = string_at(at, cursor->end);
+    if (*cursor->end == '}') {
+        cursor->key = gp_json_string_at(at, cursor->end);
         at += cursor->key.length + 1;
     }
-    cursor->token = token_at(at, cursor->end);
+    cursor->token = gp_json_token_at(at, cursor->end);
     cursor->at = at + cursor->token.length + 1;
     return true;
-}
-
-bool gp_json_next(gp_json_cursor *cursor)
-{
-    return advance(cursor, *cursor->end == '}');
-}
-
-/* A number, true, false or null that is inside an array or an object. */
-static gp_value bare_word_at(const char *start)
-{
-    const char *at = start;
-    while (*at != ',' && *at != ']' && *at != '}') {
-        at++;
-    }
-    return gp_span(GP_JSON, start, (size_t)(at - start));
 }
 
 bool gp_json_next_leaf(gp_json_cursor *cursor)
@@ -150,7 +87,7 @@ bool gp_json_next_leaf(gp_json_cursor *cursor)
             cursor->at++;
             continue;
         }
-        cursor->token = *start == '"' ? string_at(start, cursor->end) : bare_word_at(start);
+        cursor->token = gp_json_token_at(start, cursor->end);
         cursor->at += cursor->token.length;
         if (*cursor->at != ':') {
             return true;
@@ -164,7 +101,7 @@ gp_value gp_json_compact(gp_value text, char *room)
     const char *end = text.text + text.length;
     size_t length = 0;
     for (const char *at = text.text; at < end;) {
-        size_t taken = *at == '"' ? string_at(at, end).length : 1;
+        size_t taken = *at == '"' ? gp_json_string_at(at, end).length : 1;
         if (!gp_is_json_space(*at)) {
             gp_copy_short(room + length, at, taken);
             length += taken;
@@ -174,16 +111,10 @@ gp_value gp_json_compact(gp_value text, char *room)
     return gp_span(GP_JSON, room, length);
 }
 
-/* The length of the key's text if the name starts with that; else GP_NOT_FOUND. */
-static size_t match_key(gp_value key, gp_value name)
+size_t gp_json_match_escaped(gp_value token, gp_value name)
 {
-    if (GP_LIKELY(!gp_json_is_escaped(key))) {
-        size_t length = key.length - 2;
-        bool same = length <= name.length && gp_same_short(key.text + 1, name.text, length);
-        return same ? length : GP_NOT_FOUND;
-    }
     size_t matched = 0;
-    for (const char *at = key.text + 1; at < key.text + key.length - 1;) {
+    for (const char *at = token.text + 1; at < token.text + token.length - 1;) {
         char character[LONGEST_CHARACTER];
         size_t length = take_character(&at, character);
         if (length > name.length - matched || memcmp(character, name.text + matched, length) != 0) {
@@ -192,69 +123,4 @@ static size_t match_key(gp_value key, gp_value name)
         matched += length;
     }
     return matched;
-}
-
-static gp_value without_first(gp_value text, size_t count)
-{
-    return gp_span(text.kind, text.text + count, text.length - count);
-}
-
-/* These two take one step off the front of *steps. */
-
-static gp_value step_into_object(gp_value object, gp_value *steps)
-{
-    gp_value name = without_first(*steps, 1);
-    gp_value found = gp_invalid();
-    size_t longest = 0;
-    for (gp_json_cursor cursor = gp_json_enter(object); advance(&cursor, true);) {
-        size_t length = match_key(cursor.key, name);
-        if (length != GP_NOT_FOUND && length >= longest &&
-            (length == name.length || gp_starts_step(name.text[length]))) {
-            found = cursor.token;
-            longest = length;
-        }
-    }
-    *steps = without_first(name, longest);
-    return found;
-}
-
-static gp_value step_into_array(gp_value array, gp_value *steps)
-{
-    const bool from_end = steps->length > 1 && steps->text[1] == '-';
-    const size_t first_digit = from_end ? 2 : 1;
-    size_t at = first_digit;
-    int64_t index = 0;
-    for (; at < steps->length && gp_is_digit(steps->text[at]) && index <= UINT32_MAX; at++) {
-        index = index * 10 + (steps->text[at] - '0');
-    }
-    if (at == first_digit || at == steps->length || steps->text[at] != ']') {
-        return gp_invalid();
-    }
-    *steps = without_first(*steps, at + 1);
-    if (from_end) {
-        index = -index;
-        for (gp_json_cursor cursor = gp_json_enter(array); gp_json_next(&cursor);) {
-            index++;
-        }
-    }
-    for (gp_json_cursor cursor = gp_json_enter(array); gp_json_next(&cursor); index--) {
-        if (index == 0) {
-            return cursor.token;
-        }
-    }
-    return gp_invalid();
-}
-
-gp_value gp_json_follow(gp_value cell, gp_value steps)
-{
-    while (steps.length > 0) {
-        if (steps.text[0] == '.' && gp_is_json_object(cell)) {
-            cell = step_into_object(cell, &steps);
-        } else if (steps.text[0] == '[' && gp_is_json_array(cell)) {
-            cell = step_into_array(cell, &steps);
-        } else {
-            return gp_invalid();
-        }
-    }
-    return cell;
 }

@@ -48,6 +48,9 @@ static inline bool gp_json_is_escaped(gp_value token)
 /* Writes the text of a string token, which is shorter than the token. */
 gp_value gp_json_unescape(gp_value token, char *room);
 
+/* The length of that text if the name starts with it; else GP_NOT_FOUND. */
+size_t gp_json_match_escaped(gp_value token, gp_value name);
+
 /* The cell for a token that is not escaped. It points into the token. */
 GP_HOT_INLINE gp_value gp_json_decode(gp_value token)
 {

@@ -4,6 +4,7 @@
 #include "lib/record/record.h"
 #include "tests/unit/cuts.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* One value as it is written, and without its white space. */
@@ -175,6 +176,164 @@ START_TEST(a_cursor_meets_every_part)
 }
 END_TEST
 
+/* Keys that are alike, hold dots or are escaped; and text that looks like keys and braces. */
+static void put_maze(gp_buffer *json, size_t depth)
+{
+    static const char *const keys[] = {"a",    "a", "b",       "ab",   "a.b",
+                                       "a[0]", "",  "\\u0061", "\\\"", "\\\\"};
+    static const char *const leaves[] = {
+        "1",
+        "null",
+        "\"a\"",
+        "\"}\\\\\"",
+        "\"\\\"a\\\":{\"",
+        "-2.50",
+        "\"a text that is long enough to reach into the next word of 64 bytes]\""};
+    const size_t kind = depth > 0 ? random_below(5) : 0;
+    if (kind == 0) {
+        append(json, gp_string(RANDOM_ITEM(leaves)));
+        return;
+    }
+    const bool is_object = kind > 1;
+    append(json, gp_string(is_object ? "{" : "["));
+    for (size_t count = random_below(6); count > 0; count--) {
+        EXPECT(!is_object || gp_buffer_printf(json, "\"%s\":", RANDOM_ITEM(keys)), "no memory");
+        put_maze(json, depth - 1);
+        append(json, gp_string(count > 1 ? "," : ""));
+    }
+    append(json, gp_string(is_object ? "}" : "]"));
+}
+
+/* gp_json_follow, by spelling the step to each part in turn. */
+static gp_value followed_plainly(gp_value json, const char *steps)
+{
+    if (*steps == '\0' || !(gp_is_json_object(json) || gp_is_json_array(json))) {
+        return *steps == '\0' ? json : gp_invalid();
+    }
+    gp_value best = gp_invalid();
+    size_t longest = 0;
+    size_t index = 0;
+    for (gp_json_cursor cursor = gp_json_enter(json); gp_json_next(&cursor); index++) {
+        char step[32];
+        char room[16];
+        if (gp_is_json_object(json)) {
+            gp_value key = gp_json_unescape(cursor.key, room);
+            (void)snprintf(step, sizeof step, ".%.*s", (int)key.length, key.text);
+        } else {
+            (void)snprintf(step, sizeof step, "[%zu]", index);
+        }
+        const size_t length = strlen(step);
+        if (length >= longest && strncmp(steps, step, length) == 0 && strchr(".[", steps[length])) {
+            best = cursor.token;
+            longest = length;
+        }
+    }
+    return longest > 0 ? followed_plainly(best, steps + longest) : best;
+}
+
+START_TEST(a_path_leads_where_a_plain_search_does)
+{
+    static const char *const steps[] = {".a", ".a", ".b", ".ab", ".", "[0]", "[1]", ".\"", ".\\"};
+    size_t found = 0;
+    for (size_t round = 0; round < 2000; round++) {
+        gp_buffer json = {0};
+        put_maze(&json, 1 + random_below(4));
+        char *unpadded = malloc(json.length);
+        EXPECT(unpadded, "no memory");
+        gp_value cell = gp_span(GP_JSON, memcpy(unpadded, json.data, json.length), json.length);
+        for (size_t tries = 0; tries < 20; tries++) {
+            char path[32];
+            char *end = path;
+            for (size_t count = 1 + random_below(3); count > 0; count--) {
+                end = stpcpy(end, RANDOM_ITEM(steps));
+            }
+            gp_value got = gp_json_follow(cell, gp_string(path));
+            gp_value expected = followed_plainly(cell, path);
+            EXPECT(got.kind == expected.kind && got.text == expected.text &&
+                       got.length == expected.length,
+                   "%s in %s", path, text_of(cell));
+            found += got.kind != GP_INVALID;
+        }
+        free(unpadded);
+        gp_buffer_free(&json);
+    }
+    ck_assert_uint_gt(found, 1000);
+}
+END_TEST
+
+START_TEST(listing_the_stops_changes_no_verdict)
+{
+    for (size_t round = 0; round < 200 && gp_isa_is_usable(_i); round++) {
+        struct sample sample = {0};
+        put(&sample, "[");
+        for (size_t count = random_below(400); count > 0; count--) {
+            put_value(&sample, 2);
+            put(&sample, ",");
+        }
+        put(&sample, "0]");
+        gp_buffer *text = &sample.written;
+        if (round % 3 == 1) {
+            text->data[random_below(text->length)] = "\"\\\n"[random_below(3)];
+        } else if (round % 3 == 2) {
+            text->length = 1 + random_below(text->length);
+        }
+        gp_json_check searching = {.text = text->data, .end = gp_buffer_end(text)};
+        gp_json_check listing = searching;
+        gp_json_stops stops;
+        gp_json_list_stops_in(&listing, &stops);
+        const char *end = gp_json_kernel_for(GP_ISA_PLAIN)(&searching, text->data);
+        EXPECT(gp_json_kernel_for(_i)(&listing, text->data) == end &&
+                   listing.fault == searching.fault && listing.fault_at == searching.fault_at &&
+                   listing.escapes == searching.escapes,
+               "%s", text_of(bytes_of(text)));
+        free_sample(&sample);
+    }
+}
+END_TEST
+
+static const char *const reshapers[] = {"select b,a",
+                                        "select c.d,a",
+                                        "select 'c*,e'",
+                                        "drop a",
+                                        "drop c.x,b",
+                                        "rename a=z",
+                                        "rename c.x=y,a=z",
+                                        "map 'z = a + 1, a = 0'",
+                                        "map --each a,e '_ + 1'",
+                                        "explode b",
+                                        "flatten",
+                                        "unpivot a,e"};
+
+/* More shapes than any stage keeps layouts for, in any order. */
+START_TEST(a_record_fares_alike_after_any_other)
+{
+    static const char *const lines[] = {"{\"a\":1}\n",
+                                        "{\"b\":2,\"a\":3}\n",
+                                        "{\"a\":4,\"b\":[5,6]}\n",
+                                        "{\"a\":7,\"c\":{\"d\":8}}\n",
+                                        "{\"c.d\":9,\"a\":10}\n",
+                                        "{\"e\":11}\n",
+                                        "{\"b\":{\"x\":12},\"e\":13,\"a\":14}\n"};
+    const char *pipeline = printed("--threads 1 read in.jsonl ! %s ! format jsonl", reshapers[_i]);
+    const char *alone[GP_COUNT(lines)];
+    for (size_t i = 0; i < GP_COUNT(lines); i++) {
+        write_file("in.jsonl", gp_string(lines[i]));
+        alone[i] = output_of(pipeline);
+    }
+    gp_buffer input = {0};
+    gp_buffer expected = {0};
+    for (size_t count = 0; count < 300; count++) {
+        size_t i = random_below(gp_min(2 + count / 20, GP_COUNT(lines)));
+        append(&input, gp_string(lines[i]));
+        append(&expected, gp_string(alone[i]));
+    }
+    write_file("in.jsonl", bytes_of(&input));
+    EXPECT(same_bytes(gp_string(output_of(pipeline)), bytes_of(&expected)), "%s", pipeline);
+    gp_buffer_free(&input);
+    gp_buffer_free(&expected);
+}
+END_TEST
+
 static const struct layout {
     const char *file;
     const char *first;
@@ -293,6 +452,9 @@ SUITE(json, tests)
                         GP_ISA_COUNT);
     tcase_add_test(tests, only_what_the_grammar_allows_is_a_cell);
     tcase_add_test(tests, a_cursor_meets_every_part);
+    tcase_add_test(tests, a_path_leads_where_a_plain_search_does);
+    tcase_add_loop_test(tests, listing_the_stops_changes_no_verdict, 0, GP_ISA_COUNT);
+    tcase_add_loop_test(tests, a_record_fares_alike_after_any_other, 0, GP_COUNT(reshapers));
     tcase_add_loop_test(tests, records_are_the_same_wherever_blocks_end, 0, GP_ISA_COUNT);
     tcase_add_test(tests, an_array_that_is_cut_short_is_an_error);
     tcase_add_test(tests, an_open_array_is_blamed_on_its_last_line_wherever_blocks_end);

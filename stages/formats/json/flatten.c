@@ -1,6 +1,6 @@
 #include "stages/formats/json/flatten.h"
 
-#include "lib/json/json.h"
+#include "lib/json/tokens.h"
 
 #include <stdio.h>
 
@@ -23,10 +23,11 @@ bool gp_keep_flattener(gp_gen *g, gp_flattener *flattener)
            gp_defer(g, free_shapes, &flattener->shapes);
 }
 
-GP_HOT_INLINE bool add_column(gp_flattener *flattener, const struct name *name, gp_value value)
+GP_HOT_INLINE bool add_nested(gp_flattener *flattener, const struct name *name, gp_value value)
 {
     char *text = gp_list_blank_name(&flattener->listing, name->length);
-    if (!text || !gp_buffer_put(&flattener->nested, (char)(name->parent != NULL))) {
+    if (!text || !gp_buffer_put(&flattener->nested, true) ||
+        !gp_buffer_reserve(&flattener->values, sizeof value)) {
         return false;
     }
     for (; name->parent; name = name->parent) {
@@ -34,41 +35,84 @@ GP_HOT_INLINE bool add_column(gp_flattener *flattener, const struct name *name, 
         gp_copy_short(text + name->parent->length + 1, name->key.text, name->key.length);
     }
     gp_copy_short(text, name->key.text, name->key.length);
-    return gp_buffer_append(&flattener->values, &value, sizeof value);
-}
-
-static bool has_members(gp_value value)
-{
-    return gp_is_json_object(value) && value.length > strlen("{}");
-}
-
-static bool add_members(gp_flattener *flattener, const struct name *parent, gp_value object)
-{
-    for (gp_json_cursor cursor = gp_json_enter(object); gp_json_next(&cursor);) {
-        gp_value key = gp_json_decode_in(&flattener->scratch, cursor.key);
-        gp_value value = gp_json_decode_in(&flattener->scratch, cursor.token);
-        struct name name = {parent, key, parent->length + 1 + key.length};
-        if (key.kind == GP_INVALID || value.kind == GP_INVALID ||
-            !(has_members(value) ? add_members(flattener, &name, value)
-                                 : add_column(flattener, &name, value))) {
-            return false;
-        }
-    }
+    *(gp_value *)(void *)gp_buffer_end(&flattener->values) = value;
+    flattener->values.length += sizeof value;
     return true;
+}
+
+static bool has_members(const char *json)
+{
+    return json[0] == '{' && json[1] != '}';
+}
+
+/* Returns the end of the object, which is not looked for beforehand; NULL if memory ran out. */
+static const char *add_members(gp_flattener *flattener, const struct name *parent, const char *at,
+                               const char *limit)
+{
+    while (at && *at != '}') {
+        gp_value token = gp_json_string_at(at + 1, limit);
+        gp_value key = gp_json_decode_in(&flattener->scratch, token);
+        if (key.kind == GP_INVALID) {
+            return NULL;
+        }
+        struct name name = {parent, key, parent->length + 1 + key.length};
+        at = token.text + token.length + 1;
+        if (has_members(at)) {
+            at = add_members(flattener, &name, at, limit);
+            continue;
+        }
+        token = gp_json_token_at(at, limit);
+        gp_value value = gp_json_decode_in(&flattener->scratch, token);
+        if (value.kind == GP_INVALID || !add_nested(flattener, &name, value)) {
+            return NULL;
+        }
+        at += token.length;
+    }
+    return at ? at + 1 : NULL;
+}
+
+/* Adds columns as they are, from *column up to one that holds members, whose cell it sets. */
+static bool add_unnested(gp_flattener *flattener, const gp_record *record, size_t *column,
+                         gp_value *object)
+{
+    const size_t first = *column;
+    const size_t most = record->schema->width - first;
+    if (!gp_buffer_reserve(&flattener->values, most * sizeof(gp_value)) ||
+        !gp_buffer_reserve(&flattener->nested, most)) {
+        return false;
+    }
+    gp_value *values = (gp_value *)(void *)gp_buffer_end(&flattener->values);
+    char *nested = gp_buffer_end(&flattener->nested);
+    size_t count = 0;
+    for (; count < most; count++) {
+        gp_value cell = gp_read_cell(record, first + count);
+        if (cell.kind == GP_JSON && has_members(cell.text)) {
+            *object = cell;
+            break;
+        }
+        values[count] = cell;
+        nested[count] = false;
+    }
+    flattener->values.length += count * sizeof(gp_value);
+    flattener->nested.length += count;
+    *column += count;
+    return gp_list_names(&flattener->listing, record->schema, first, *column);
 }
 
 static bool add_columns(gp_flattener *flattener, const gp_record *record)
 {
-    for (size_t column = 0; column < record->schema->width; column++) {
-        gp_value key = record->schema->names[column];
-        gp_value value = gp_read_cell(record, column);
-        struct name name = {NULL, key, key.length};
-        if (!(has_members(value) ? add_members(flattener, &name, value)
-                                 : add_column(flattener, &name, value))) {
+    const gp_schema *schema = record->schema;
+    gp_value object = gp_null();
+    for (size_t column = 0; add_unnested(flattener, record, &column, &object); column++) {
+        if (column == schema->width) {
+            return true;
+        }
+        struct name name = {NULL, schema->names[column], schema->names[column].length};
+        if (!add_members(flattener, &name, object.text, object.text + object.length)) {
             return false;
         }
     }
-    return true;
+    return false;
 }
 
 /* The name with the lowest number above *number that no column has. GP_INVALID without memory. */

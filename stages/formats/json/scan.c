@@ -33,18 +33,6 @@ static struct scanner scanner_for(const gp_source *source, gp_text_window *windo
     };
 }
 
-static bool map_stops(struct scanner *scanner)
-{
-    gp_text_window *window = scanner->window;
-    if (!gp_buffer_reserve(&window->rewritten, window->length / 8)) {
-        return false;
-    }
-    gp_json_mapper_for(scanner->dialect->isa)(gp_bytes(window->text, window->length),
-                                              window->rewritten.data);
-    scanner->check.stops = window->rewritten.data;
-    return true;
-}
-
 static void begin_record(struct scanner *scanner, const char *at)
 {
     scanner->start = at;
@@ -119,9 +107,8 @@ static bool scan_lines(const gp_source *source, gp_text_window *window)
     }
     struct scanner scanner = scanner_for(source, window);
     scanner.check.end = last_feed + 1;
-    if (!map_stops(&scanner)) {
-        return false;
-    }
+    gp_json_stops stops;
+    gp_json_list_stops_in(&scanner.check, &stops);
     for (const char *at = window->text; at <= last_feed; at++) {
         at = gp_json_skip_space(&scanner.check, at);
         at = *at == '\n' ? at : scan_line(&scanner, at);
@@ -190,9 +177,8 @@ static bool scan_document(const gp_source *source, gp_text_window *window)
     struct scanner scanner = scanner_for(source, window);
     gp_json_check *check = &scanner.check;
     const char *at = window->text;
-    if (!map_stops(&scanner)) {
-        return false;
-    }
+    gp_json_stops stops;
+    gp_json_list_stops_in(&scanner.check, &stops);
     while ((at = gp_json_skip_space(check, at)) < check->end) {
         if (take_punctuation(&window->state, *at)) {
             at++;
