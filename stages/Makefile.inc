@@ -35,6 +35,8 @@ core_sources += \
 	%D%/formats/formats.c \
 	%D%/formats/parse.c \
 	%D%/formats/parse_options.c \
+	%D%/formats/patch.c \
+	%D%/formats/patch.h \
 	%D%/formats/read_lines.c \
 	%D%/formats/readers.h \
 	%D%/formats/retouch.c \
@@ -64,6 +66,7 @@ core_sources += \
 	%D%/formats/json/scan.h
 
 core_sources += \
+	%D%/formats/write/cells.h \
 	%D%/formats/write/csv.c \
 	%D%/formats/write/document.c \
 	%D%/formats/write/dress.c \

@@ -24,7 +24,8 @@ unit_suites = \
 	%D%/unit/stage_functions.c \
 	%D%/unit/threads.c \
 	%D%/unit/tools.c \
-	%D%/unit/utf8.c
+	%D%/unit/utf8.c \
+	%D%/unit/writers.c
 
 if HAVE_CHECK
 check_PROGRAMS += %D%/run-units

@@ -21,6 +21,11 @@ GP_HOT_INLINE gp_sixteen gp_load_sixteen(const char *text)
     return bytes;
 }
 
+GP_HOT_INLINE gp_sixteen gp_sixteen_of(char byte)
+{
+    return (gp_sixteen){0} + (signed char)byte;
+}
+
 /* A text of one to sixteen bytes, with some of them repeated to fill the vector. */
 GP_HOT_INLINE gp_sixteen gp_load_some(const char *text, size_t length)
 {
@@ -57,6 +62,29 @@ GP_HOT_INLINE unsigned gp_sixteen_mask(gp_sixteen matches)
     }
     return mask;
 #endif
+}
+
+/* How many bytes of a comparison's result are set. */
+GP_HOT_INLINE size_t gp_sixteen_count(gp_sixteen matches)
+{
+    typedef uint64_t two_words __attribute__((vector_size(16)));
+    const two_words ones = (two_words)(matches & 1);
+    return (size_t)((ones[0] + ones[1]) * UINT64_C(0x0101010101010101) >> 56);
+}
+
+/* The first of either byte, or else `end`, which padding must follow. */
+GP_HOT_INLINE const char *gp_find_either(const char *at, const char *end, char one, char other)
+{
+    for (; at < end; at += sizeof(gp_sixteen)) {
+        gp_sixteen bytes = gp_load_sixteen(at);
+        unsigned found =
+            gp_sixteen_mask((bytes == (signed char)one) | (bytes == (signed char)other));
+        if (found != 0) {
+            at += __builtin_ctz(found);
+            break;
+        }
+    }
+    return at < end ? at : end;
 }
 
 /* Copies the text and tells whether it holds the byte. Both sides must be followed by padding. */

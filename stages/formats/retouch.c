@@ -1,18 +1,15 @@
-/* A record with nothing to change passes as it is. Any other gets an overlay of its changed cells.
- */
 #include "stages/formats/retouch.h"
 
 #include "lib/base/text.h"
+#include "lib/simd/short.h"
+#include "stages/formats/patch.h"
 
 #define GROUP 3 /* the digits between thousands separators */
 
 struct retouch {
     const gp_parse_options *options;
     gp_value *nulls;
-    gp_record overlay;
-    gp_buffer slots;
-    gp_buffer values;
-    gp_arena numbers;
+    gp_patch patch;
 };
 
 static const char *after_sign(const char *at, const char *end)
@@ -98,14 +95,15 @@ static gp_value respell(gp_arena *arena, gp_value number, const char *whole_end)
     return gp_span(GP_TEXT, spelled, length);
 }
 
-/* False if the cell stays as it is. */
-static bool change(struct retouch *f, gp_value *cell)
+static bool change(void *frame, gp_value *cell)
 {
+    struct retouch *f = frame;
     if (!gp_has_text(*cell) || cell->kind == GP_JSON) {
         return false;
     }
     for (size_t i = 0; i < f->options->nulls.count; i++) {
-        if (gp_same_text(*cell, f->nulls[i])) {
+        if (cell->length == f->nulls[i].length &&
+            gp_same_short(cell->text, f->nulls[i].text, cell->length)) {
             *cell = gp_null();
             return true;
         }
@@ -116,54 +114,24 @@ static bool change(struct retouch *f, gp_value *cell)
     gp_value number = gp_trimmed(*cell);
     const char *whole_end = find_whole_end(number);
     if (whole_end) {
-        *cell = respell(&f->numbers, number, whole_end);
+        *cell = respell(&f->patch.texts, number, whole_end);
     }
     return whole_end != NULL;
-}
-
-/* NULL if memory ran out. */
-static const gp_record *retouched(struct retouch *f, const gp_record *record)
-{
-    size_t width = record->schema->width;
-    if (!gp_buffer_reserve(&f->slots, width * sizeof(gp_slot)) ||
-        !gp_buffer_reserve(&f->values, width * sizeof(gp_value))) {
-        return NULL;
-    }
-    gp_slot *slots = (gp_slot *)(void *)f->slots.data;
-    gp_value *values = (gp_value *)(void *)f->values.data;
-    uint32_t changed = 0;
-    uint32_t run = 0;
-    gp_arena_reset(&f->numbers);
-    for (uint32_t column = (uint32_t)width; column-- > 0;) {
-        gp_value cell = gp_read_cell(record, column);
-        if (!change(f, &cell)) {
-            slots[column] = (gp_slot){.index = column, .run = ++run};
-            continue;
-        }
-        if (cell.kind == GP_INVALID) {
-            return NULL;
-        }
-        slots[column] = (gp_slot){.index = changed};
-        values[changed++] = cell;
-        run = 0;
-    }
-    f->overlay.schema = record->schema;
-    f->overlay.slots = slots;
-    f->overlay.values = values;
-    f->overlay.under = record;
-    return changed > 0 ? &f->overlay : record;
 }
 
 static bool start(gp_gen *g, struct retouch *f)
 {
     gp_words nulls = f->options->nulls;
-    f->overlay.form = GP_FORM_OVERLAY;
     f->nulls = gp_alloc(g, nulls.count + 1, sizeof *f->nulls);
     for (size_t i = 0; f->nulls && i < nulls.count; i++) {
         f->nulls[i] = gp_string(nulls.items[i]);
+        gp_patch_suspect(&f->patch, gp_bytes(nulls.items[i], gp_min(f->nulls[i].length, 1)));
+        f->patch.suspects_empty |= f->nulls[i].length == 0;
     }
-    return f->nulls && gp_keep_buffer(g, &f->slots) && gp_keep_buffer(g, &f->values) &&
-           gp_keep_arena(g, &f->numbers);
+    if (f->options->decimal_comma) {
+        gp_patch_suspect(&f->patch, gp_string(GP_NUMBER_STARTS ","));
+    }
+    return f->nulls && gp_keep_patch(g, &f->patch, change, f);
 }
 
 GP_GENERATOR(retouch, struct retouch, g, f)
@@ -171,7 +139,7 @@ GP_GENERATOR(retouch, struct retouch, g, f)
     GP_BEGIN(g);
     GP_REQUIRE(g, start(g, f));
     GP_EACH(g, item, gp_input(g)) {
-        item.record = retouched(f, item.record);
+        item.record = gp_patched(&f->patch, item.record);
         GP_REQUIRE(g, item.record || gp_fail_memory(g));
         GP_YIELD(g, item);
     }

@@ -1,131 +1,151 @@
 /* Writing CSV, with quotes only where they are needed; and CSV for a spreadsheet. */
 #include "lib/base/text.h"
 #include "lib/value/number.h"
+#include "stages/formats/write/cells.h"
 #include "stages/formats/write/writer.h"
 
-GP_HOT_INLINE bool holds_special(gp_sixteen bytes, char delimiter)
+#define FEW_CELLS 4 /* it is faster to look at each than to search them for quotes */
+
+/* Whatever appends cells here puts a delimiter after each. The row's last becomes its line end. */
+
+GP_HOT_INLINE gp_specials specials_for(char delimiter)
 {
-    return gp_sixteen_mask((bytes == (signed char)delimiter) | (bytes == '"') | (bytes == '\n') |
-                           (bytes == '\r')) != 0;
+    return (gp_specials){delimiter, '"'};
 }
 
-GP_HOT_INLINE bool needs_quotes(gp_value text, char delimiter)
+static GP_NOINLINE bool append_quoted(gp_buffer *out, gp_value text, char delimiter)
 {
-    if (text.length <= sizeof(gp_sixteen)) {
-        return text.length == 0 || holds_special(gp_load_some(text.text, text.length), delimiter);
-    }
-    const char *last = text.text + text.length - sizeof(gp_sixteen);
-    for (const char *at = text.text; at < last; at += sizeof(gp_sixteen)) {
-        if (holds_special(gp_load_sixteen(at), delimiter)) {
-            return true;
-        }
-    }
-    return holds_special(gp_load_sixteen(last), delimiter);
-}
-
-GP_HOT_INLINE bool append_text(gp_buffer *out, gp_value text)
-{
-    if (!gp_buffer_reserve(out, text.length)) {
-        return false;
-    }
-    gp_copy_short(gp_buffer_end(out), text.text, text.length);
-    out->length += text.length;
-    return true;
-}
-
-static GP_NOINLINE bool append_quoted(gp_buffer *out, gp_value text)
-{
-    const char *end = text.text + text.length;
+    const char *at = text.text;
+    const char *end = at + text.length;
     bool appended = gp_buffer_put(out, '"');
-    for (const char *at = text.text; appended && at < end;) {
-        const char *quote = memchr(at, '"', (size_t)(end - at));
-        const char *next = quote ? quote + 1 : end;
-        appended = append_text(out, gp_bytes(at, (size_t)(next - at))) &&
-                   (!quote || gp_buffer_put(out, '"'));
-        at = next;
+    for (const char *quote; appended && at < end && (quote = memchr(at, '"', (size_t)(end - at)));
+         at = quote + 1) {
+        appended = gp_append_and_put(out, gp_bytes(at, (size_t)(quote + 1 - at)), '"');
     }
-    return appended && gp_buffer_put(out, '"');
+    return appended && gp_append_and_put(out, gp_bytes(at, (size_t)(end - at)), '"') &&
+           gp_buffer_put(out, delimiter);
+}
+
+GP_HOT_INLINE bool append_text(gp_buffer *out, gp_value text, char delimiter)
+{
+    if (text.length == 0 || gp_holds_special(text, specials_for(delimiter))) {
+        return append_quoted(out, text, delimiter);
+    }
+    return gp_append_and_put(out, text, delimiter);
+}
+
+/* A value with no text of its own is printed in place, if it cannot hold the delimiter. */
+static bool append_spelled(gp_buffer *out, gp_value value, char delimiter)
+{
+    if (value.kind == GP_BOOL || (delimiter != ',' && delimiter != ';' && delimiter != '\t')) {
+        gp_spelling room;
+        return append_text(out, gp_value_text(value, &room), delimiter);
+    }
+    return gp_buffer_reserve(out, sizeof(gp_spelling)) &&
+           gp_keep_and_put(out, gp_value_text(value, (gp_spelling *)gp_buffer_end(out)).length,
+                           delimiter);
 }
 
 GP_HOT_INLINE bool append_value(gp_buffer *out, gp_value value, char delimiter)
 {
-    if (value.kind == GP_NULL) {
-        return true;
+    if (gp_has_text(value)) {
+        return append_text(out, value, delimiter);
     }
-    gp_spelling room;
-    gp_value text = gp_has_text(value) ? value : gp_value_text(value, &room);
-    return needs_quotes(text, delimiter) ? append_quoted(out, text) : append_text(out, text);
+    return value.kind == GP_NULL ? gp_buffer_put(out, delimiter)
+                                 : append_spelled(out, value, delimiter);
+}
+
+static GP_NOINLINE bool append_odd_cell(gp_buffer *out, const gp_row *row, size_t column,
+                                        char delimiter)
+{
+    return append_value(out, gp_row_cell(row, column), delimiter);
 }
 
 /* A cell that was quoted for a good reason is copied as it stands, without being unescaped. */
-static bool append_raw_cell(gp_buffer *out, const gp_row *row, size_t column, char delimiter)
+GP_HOT_INLINE bool append_raw_cell(gp_buffer *out, const gp_row *row, size_t column, char delimiter)
 {
-    gp_value raw = gp_row_span(row, column, 1);
-    if (raw.length < 2 || raw.text[0] != '"' || row->quote != '"') {
-        return append_value(out, gp_row_cell(row, column), delimiter);
+    const gp_value raw = gp_row_span(row, column, 1);
+    const size_t quotes = (raw.length > 0) & (raw.text[0] == row->quote);
+    const gp_value inside = gp_bytes(raw.text + quotes, raw.length - 2 * quotes);
+    if (!gp_buffer_reserve(out, raw.length)) {
+        return false;
     }
-    gp_value inside = gp_span(GP_TEXT, raw.text + 1, raw.length - 2);
-    return append_text(out, needs_quotes(inside, delimiter) ? raw : inside);
+    if (GP_UNLIKELY(quotes && row->quote != '"')) {
+        return append_odd_cell(out, row, column, delimiter);
+    }
+    if (gp_copy_bare(gp_buffer_end(out), inside, specials_for(delimiter)) &&
+        inside.length >= quotes) {
+        return gp_keep_and_put(out, inside.length, delimiter);
+    }
+    return quotes ? gp_append_and_put(out, raw, delimiter)
+                  : append_odd_cell(out, row, column, delimiter);
 }
 
 static GP_NOINLINE bool append_cells(gp_buffer *out, const gp_row *row, size_t first, size_t count,
                                      char delimiter)
 {
-    bool appended = append_raw_cell(out, row, first, delimiter);
-    for (size_t column = first + 1; appended && column < first + count; column++) {
-        appended = gp_buffer_put(out, delimiter) && append_raw_cell(out, row, column, delimiter);
+    bool appended = true;
+    for (size_t column = first; appended && column < first + count; column++) {
+        appended = append_raw_cell(out, row, column, delimiter);
     }
     return appended;
 }
 
 /* The same for a row with that delimiter. Only the cells that hold a quote are looked at. */
-static GP_NOINLINE bool append_around_quotes(gp_buffer *out, gp_stretch stretch, char delimiter)
+static GP_NOINLINE bool append_around_quotes(gp_buffer *out, const gp_row *row, size_t first,
+                                             size_t count, char delimiter)
 {
-    const gp_row *row = stretch.row;
-    const char *at = row->text + (uint32_t)(row->bounds[stretch.first] + 1);
-    const char *end = row->text + row->bounds[stretch.first + stretch.count];
-    size_t column = stretch.first;
-    for (const char *quote; (quote = memchr(at, '"', (size_t)(end - at)));) {
-        while (row->text + row->bounds[column + 1] < quote) {
-            column++;
+    const size_t last = first + count;
+    const char *end = row->text + row->bounds[last];
+    for (size_t column = first; column < last; column++) {
+        const char *at = gp_row_span(row, column, 1).text;
+        if (*at != '"') {
+            const char *quote = gp_find_either(at, end, '"', '"');
+            const size_t bare = column;
+            while (column < last && row->text + row->bounds[column + 1] <= quote) {
+                column++;
+            }
+            if (column > bare &&
+                !gp_append_and_put(out, gp_row_span(row, bare, column - bare), delimiter)) {
+                return false;
+            }
         }
-        gp_value cell = gp_row_span(row, column, 1);
-        if (!append_text(out, gp_bytes(at, (size_t)(cell.text - at))) ||
-            !append_raw_cell(out, row, column, delimiter)) {
+        if (column < last && !append_raw_cell(out, row, column, delimiter)) {
             return false;
         }
-        at = cell.text + cell.length;
     }
-    return append_text(out, gp_bytes(at, (size_t)(end - at)));
+    return true;
 }
 
-/* Cells that were read with the same delimiter, and hold no quote, are already as they should be.
- */
+/* Cells that hold no quote are already as they should be, but perhaps for their delimiter. */
 GP_HOT_INLINE bool append_stretch(gp_buffer *out, gp_stretch stretch, char delimiter)
 {
     const gp_row *row = stretch.row;
     if (!row) {
         return append_value(out, stretch.value, delimiter);
     }
-    if (row->delimiter == delimiter && row->quote == '"') {
-        gp_value span = gp_row_span(row, stretch.first, stretch.count);
-        if (!gp_buffer_reserve(out, span.length)) {
-            return false;
-        }
-        if (GP_LIKELY(!gp_copy_finding(gp_buffer_end(out), span.text, span.length, '"')) ||
-            row->is_tidy) {
-            out->length += span.length;
-            return true;
-        }
-        return append_around_quotes(out, stretch, delimiter);
+    const gp_value span = gp_row_span(row, stretch.first, stretch.count);
+    if (!gp_buffer_reserve(out, span.length)) {
+        return false;
     }
-    return append_cells(out, row, stretch.first, stretch.count, delimiter);
+    if (GP_UNLIKELY(row->delimiter != delimiter || row->quote != '"')) {
+        return gp_copy_bare_cells(gp_buffer_end(out), row, span, specials_for(delimiter))
+                   ? gp_keep_and_put(out, span.length, delimiter)
+                   : append_cells(out, row, stretch.first, stretch.count, delimiter);
+    }
+    if (GP_LIKELY(!gp_copy_finding(gp_buffer_end(out), span.text, span.length, '"')) ||
+        row->is_tidy) {
+        return gp_keep_and_put(out, span.length, delimiter);
+    }
+    return stretch.count <= FEW_CELLS
+               ? append_cells(out, row, stretch.first, stretch.count, delimiter)
+               : append_around_quotes(out, row, stretch.first, stretch.count, delimiter);
 }
 
 /* A row of bare delimiters, or a line of spaces, would not be read back as a record. */
 static GP_NOINLINE bool protect_blank_row(gp_buffer *out, size_t start, size_t width)
 {
-    gp_value row = gp_span(GP_TEXT, out->data + start, out->length - start);
+    gp_value row = gp_span(GP_TEXT, out->data + start, out->length - 1 - start);
     bool bare = row.length == width - 1;
     if (!bare && (width > 1 || gp_trimmed(row).length > 0)) {
         return true;
@@ -138,6 +158,7 @@ static GP_NOINLINE bool protect_blank_row(gp_buffer *out, size_t start, size_t w
     text[0] = '"';
     text[bare ? 1 : row.length + 1] = '"';
     out->length += 2;
+    gp_buffer_end(out)[-1] = '\n';
     return true;
 }
 
@@ -151,16 +172,15 @@ static bool encode_row(gp_gen *g, void *state, const gp_record *record, gp_buffe
     }
     for (size_t column = 0; column < width;) {
         gp_stretch stretch = gp_stretch_at(record, column);
-        if (!append_stretch(out, stretch, delimiter) || !gp_buffer_put(out, delimiter)) {
+        if (!append_stretch(out, stretch, delimiter)) {
             return gp_fail_memory(g);
         }
         column += stretch.count;
     }
-    out->length--;
     bool may_be_blank =
-        out->length - start < width || (width == 1 && gp_is_blank(out->data[start]));
-    return ((!may_be_blank || protect_blank_row(out, start, width)) && gp_buffer_put(out, '\n')) ||
-           gp_fail_memory(g);
+        out->length - start == width || (width == 1 && gp_is_blank(out->data[start]));
+    gp_buffer_end(out)[-1] = '\n';
+    return !may_be_blank || protect_blank_row(out, start, width) || gp_fail_memory(g);
 }
 
 static bool prepare_row(const gp_writing *writing, const gp_record *record, gp_prepared_row *row)
@@ -173,8 +193,7 @@ static bool prepare_row(const gp_writing *writing, const gp_record *record, gp_p
     uint32_t *bounds = (uint32_t *)(void *)row->bounds.data;
     bounds[0] = UINT32_MAX;
     for (size_t column = 0; column < width; column++) {
-        if (!append_value(&row->text, gp_read_cell(record, column), writing->delimiter) ||
-            !gp_buffer_put(&row->text, writing->delimiter)) {
+        if (!append_value(&row->text, gp_read_cell(record, column), writing->delimiter)) {
             return false;
         }
         bounds[column + 1] = (uint32_t)row->text.length - 1;
@@ -247,10 +266,14 @@ static bool append_names(gp_writing *writing, gp_buffer *out)
                 gp_buffer_put(guarded, '\'') && gp_buffer_append(guarded, name.text, name.length);
             name = gp_span(GP_STRING, guarded->data, guarded->length);
         }
-        appended = appended && (column == 0 || gp_buffer_put(out, writing->delimiter)) &&
-                   (quote_all ? append_quoted(out, name)
-                              : name.length == 0 || append_value(out, name, writing->delimiter));
+        if (quote_all) {
+            appended = appended && append_quoted(out, name, writing->delimiter);
+        } else {
+            gp_value cell = name.length > 0 ? name : gp_null();
+            appended = appended && append_value(out, cell, writing->delimiter);
+        }
     }
+    out->length -= appended;
     return appended;
 }
 

@@ -1,7 +1,11 @@
 /* Changing cells for their reader: --null, --decimal-comma, and formulas in a spreadsheet. */
 #include "lib/base/text.h"
 #include "lib/value/number.h"
+#include "stages/formats/patch.h"
 #include "stages/formats/write/writer.h"
+
+/* The first bytes of all that gp_is_formula takes for one, with the NUL at the end. */
+#define FORMULA_STARTS "=+-@\xEF\r\n\t "
 
 static bool is_number(gp_value cell)
 {
@@ -12,7 +16,8 @@ static bool is_number(gp_value cell)
 bool gp_is_formula(gp_value cell)
 {
     static const char *const starts[] = {"=", "+", "-", "@", "＝", "＋", "－", "＠", "\r", "\n"};
-    if (!gp_has_text(cell) || cell.length == 0 || is_number(cell)) {
+    if (!gp_has_text(cell) || cell.length == 0 || !strchr(FORMULA_STARTS, cell.text[0]) ||
+        is_number(cell)) {
         return false;
     }
     gp_value text = gp_trimmed(cell);
@@ -26,25 +31,16 @@ bool gp_is_formula(gp_value cell)
 
 struct dressed {
     const gp_writing *writing;
-    gp_record record;
-    gp_value *cells;
-    gp_arena texts;
+    gp_value null;
+    gp_patch patch;
 };
 
-/* GP_INVALID if memory ran out. */
-static gp_value dress(struct dressed *f, gp_value cell)
+/* With an apostrophe first, or else with a comma for its point. GP_INVALID if memory ran out. */
+static gp_value respell(gp_arena *texts, gp_value cell, bool guarded)
 {
-    const gp_writing *writing = f->writing;
-    if (cell.kind == GP_NULL && writing->null) {
-        cell = gp_string(writing->null);
-    }
-    bool guarded = writing->writer->guards_formulas && gp_is_formula(cell);
-    if (!guarded && !(writing->decimal_comma && cell.kind != GP_STRING && is_number(cell))) {
-        return cell;
-    }
     gp_spelling room;
     gp_value text = gp_value_text(cell, &room);
-    char *copy = gp_arena_take(&f->texts, text.length + 1);
+    char *copy = gp_arena_take(texts, text.length + 1);
     if (!copy) {
         return gp_invalid();
     }
@@ -57,28 +53,52 @@ static gp_value dress(struct dressed *f, gp_value cell)
     return gp_span(GP_TEXT, copy, text.length + guarded);
 }
 
-static bool dress_record(gp_gen *g, struct dressed *f, const gp_record *record)
+static bool has_point(gp_value cell)
 {
-    gp_arena_reset(&f->texts);
-    f->record = (gp_record){
-        .schema = record->schema, .form = GP_FORM_VALUES, .values = f->cells, .under = record};
-    for (size_t i = 0; i < record->schema->width; i++) {
-        f->cells[i] = dress(f, gp_read_cell(record, i));
-        if (f->cells[i].kind == GP_INVALID) {
-            return gp_fail_memory(g);
-        }
+    bool may_have = !gp_has_text(cell) || memchr(cell.text, '.', cell.length);
+    return may_have && cell.kind != GP_STRING && is_number(cell);
+}
+
+static bool dress(void *frame, gp_value *cell)
+{
+    struct dressed *f = frame;
+    const gp_writing *writing = f->writing;
+    const bool filled = cell->kind == GP_NULL && writing->null;
+    if (filled) {
+        *cell = f->null;
     }
-    return true;
+    const bool guarded = writing->writer->guards_formulas && gp_is_formula(*cell);
+    if (guarded || (writing->decimal_comma && has_point(*cell))) {
+        *cell = respell(&f->patch.texts, *cell, guarded);
+        return true;
+    }
+    return filled;
+}
+
+static bool start(gp_gen *g, struct dressed *f)
+{
+    const gp_writing *writing = f->writing;
+    if (writing->null) {
+        f->null = gp_string(writing->null);
+        f->patch.suspects_empty = true;
+    }
+    if (writing->writer->guards_formulas) {
+        gp_patch_suspect(&f->patch, gp_bytes(FORMULA_STARTS, sizeof FORMULA_STARTS));
+    }
+    if (writing->decimal_comma) {
+        gp_patch_suspect(&f->patch, gp_string(GP_NUMBER_STARTS));
+    }
+    return gp_keep_patch(g, &f->patch, dress, f);
 }
 
 GP_GENERATOR(dressed, struct dressed, g, f)
 {
     GP_BEGIN(g);
-    f->cells = gp_alloc(g, f->writing->schema->width, sizeof *f->cells);
-    GP_REQUIRE(g, f->cells && gp_keep_arena(g, &f->texts));
+    GP_REQUIRE(g, start(g, f));
     GP_EACH(g, item, gp_input(g)) {
-        GP_REQUIRE(g, dress_record(g, f, item.record));
-        GP_YIELD(g, gp_record_value(&f->record));
+        item.record = gp_patched(&f->patch, item.record);
+        GP_REQUIRE(g, item.record || gp_fail_memory(g));
+        GP_YIELD(g, item);
     }
     GP_END(g);
 }

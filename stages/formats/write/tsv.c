@@ -1,35 +1,45 @@
 /* Writing TSV and lines. Neither has escapes, so a cell that would need one is refused. */
 #include "lib/base/text.h"
+#include "stages/formats/write/cells.h"
 #include "stages/formats/write/writer.h"
-
-static bool holds_break(gp_value text, char delimiter)
-{
-    bool found = false;
-    for (size_t i = 0; i < text.length; i++) {
-        found |= (text.text[i] == delimiter) | (text.text[i] == '\n') | (text.text[i] == '\r');
-    }
-    return found;
-}
 
 /* Leaves *refused as the first column that cannot be written, or GP_NO_COLUMN. */
 static bool append_cells(const gp_record *record, char delimiter, gp_buffer *out, size_t *refused)
 {
+    const gp_specials specials = {delimiter, delimiter};
     const size_t start = out->length;
     const size_t width = record->schema->width;
-    for (size_t column = 0; column < width; column++) {
-        gp_spelling room;
-        gp_value text = gp_value_text(gp_read_cell(record, column), &room);
-        if (holds_break(text, delimiter)) {
-            out->length = start;
-            *refused = column;
-            return true;
+    *refused = GP_NO_COLUMN;
+    for (size_t column = 0; column < width;) {
+        const gp_stretch stretch = gp_stretch_at(record, column);
+        const size_t end = column + stretch.count;
+        if (stretch.row) {
+            gp_value span = gp_row_span(stretch.row, stretch.first, stretch.count);
+            if (!gp_buffer_reserve(out, span.length)) {
+                return false;
+            }
+            if (gp_copy_bare_cells(gp_buffer_end(out), stretch.row, span, specials)) {
+                gp_keep_and_put(out, span.length, delimiter);
+                column = end;
+            }
         }
-        if (!gp_buffer_append(out, text.text, text.length) ||
-            !gp_buffer_put(out, (char)(column + 1 < width ? delimiter : '\n'))) {
-            return false;
+        for (; column < end; column++) {
+            gp_spelling room;
+            gp_value cell = stretch.row ? gp_read_cell(record, column) : stretch.value;
+            gp_value text = gp_has_text(cell) ? cell : gp_value_text(cell, &room);
+            if (gp_holds_special(text, specials)) {
+                out->length = start;
+                *refused = column;
+                return true;
+            }
+            if (!gp_append_and_put(out, text, delimiter)) {
+                return false;
+            }
         }
     }
-    *refused = GP_NO_COLUMN;
+    if (width > 0) {
+        gp_buffer_end(out)[-1] = '\n';
+    }
     return true;
 }
 
