@@ -49,6 +49,7 @@ core_sources += \
 	%D%/formats/csv/dialect.h \
 	%D%/formats/csv/header.c \
 	%D%/formats/csv/padded.c \
+	%D%/formats/csv/plain_rows.c \
 	%D%/formats/csv/records.c \
 	%D%/formats/csv/rewrite.c \
 	%D%/formats/csv/rewrite.h \

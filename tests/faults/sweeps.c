@@ -219,9 +219,11 @@ END_TEST
 /* A sweep over no calls would pass, as when the C library gives them names that are not wrapped. */
 START_TEST(every_trial_has_calls_to_spoil)
 {
-    /* --trim takes a fiber, whose stack is mapped; stdin is a pipe, which may block. */
+    /* A padded quote takes a fiber, whose stack is mapped; stdin is a pipe, which may block. */
     const struct job job = {.source = "read in/many.csv.gz ! parse",
-                            .rest = "join - --trim --on city ! write out/a.csv"};
+                            .rest =
+                                "join - --on city ! join in/padded.csv --encoding latin1 --on id "
+                                "! write out/a.csv"};
     const struct sweep sweep = {.job = &job, .opening = opening_of(&job, 3)};
     prepare_folder(sweep.job);
     for (size_t i = 0; i < GP_COUNT(trials); i++) {

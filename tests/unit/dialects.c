@@ -1,5 +1,6 @@
 /* A table reads the same however it was saved, wherever it is cut and on any number of threads. */
 #include "lib/record/record.h"
+#include "stages/formats/text.h"
 #include "tests/unit/cuts.h"
 
 #include <iconv.h>
@@ -262,9 +263,66 @@ START_TEST(broken_text_gives_the_same_records_and_errors_in_blocks_of_any_size)
 }
 END_TEST
 
+/* With each CR as an LF, in the cells too. */
+static const char *summary_with_line_feeds(const char *command)
+{
+    gp_buffer summary = {0};
+    for (const char *at = summary_of(gp_pipeline(command)); *at != '\0'; at++) {
+        append(&summary, gp_bytes(*at == '\r' ? "\n" : at, 1));
+    }
+    const char *text = text_of(bytes_of(&summary));
+    gp_buffer_free(&summary);
+    return text;
+}
+
+/* A row that ends with a CR alone is always rewritten. */
+START_TEST(rows_that_stay_as_they_are_read_as_if_they_had_been_rewritten)
+{
+    static const char *const pieces[] = {"a",     "long enough", ",", ",",  ",",  "\n", "\n",
+                                         "\"b\"", "\"",          " ", "\t", "\\", "#"};
+    static const char *const options[] = {"csv --trim", "csv --escape '\\'", "csv --comment '#'",
+                                          "tsv --trim", "csv --trim --escape '\\' --comment '#'"};
+    for (int i = 0; i < 50 * TABLES; i++) {
+        gp_buffer text = {0};
+        put(&text, "a\n");
+        while (text.length < LENGTH) {
+            put(&text, RANDOM_ITEM(pieces));
+        }
+        const char *command =
+            printed("--on-error skip read rows ! parse --ragged %s", RANDOM_ITEM(options));
+        write_file("rows", bytes_of(&text));
+        const char *kept = summary_with_line_feeds(command);
+        for (char *at; (at = memchr(text.data, '\n', text.length));) {
+            *at = '\r';
+        }
+        write_file("rows", bytes_of(&text));
+        const char *rewritten = summary_with_line_feeds(command);
+        EXPECT(strcmp(kept, rewritten) == 0, "%s gives\n%s\nand not\n%s", command, kept, rewritten);
+        gp_buffer_free(&text);
+    }
+}
+END_TEST
+
+START_TEST(line_ends_are_counted_wherever_they_lie)
+{
+    for (size_t length = 0; length < LENGTH; length++) {
+        char text[LENGTH];
+        uint64_t count = 0;
+        for (size_t i = 0; i < length; i++) {
+            text[i] = "a\n\r"[random_below(3)];
+            bool ends_crlf = i > 0 && text[i - 1] == '\r' && text[i] == '\n';
+            count += text[i] != 'a' && !ends_crlf;
+        }
+        ck_assert_uint_eq(gp_count_line_ends(text, length), count);
+    }
+}
+END_TEST
+
 SUITE(dialects, tests)
 {
     tcase_add_test(tests, blocks_cut_anywhere_give_the_table);
     tcase_add_test(tests, reads_cut_anywhere_give_the_table);
     tcase_add_test(tests, broken_text_gives_the_same_records_and_errors_in_blocks_of_any_size);
+    tcase_add_test(tests, rows_that_stay_as_they_are_read_as_if_they_had_been_rewritten);
+    tcase_add_test(tests, line_ends_are_counted_wherever_they_lie);
 }

@@ -2,11 +2,12 @@
 
 #include "lib/base/text.h"
 #include "stages/formats/text.h"
+#include "stages/formats/write/cells.h"
 
 struct rewriter {
     const gp_csv_dialect *dialect;
     gp_buffer *out;
-    gp_gen *padded_cells; /* NULL unless libcsv splits the lines */
+    gp_gen *padded_cells; /* NULL until libcsv has to split a line */
     gp_buffer unescaped;  /* a line for libcsv, or else the cell so far */
 
     /* Of the row in hand. */
@@ -15,28 +16,15 @@ struct rewriter {
     uint64_t cell_line; /* on which the next cell starts */
 };
 
-static bool needs_quotes(const gp_csv_dialect *dialect, gp_value cell)
-{
-    if (dialect->quote == GP_CSV_NO_QUOTE || cell.kind == GP_NULL) {
-        return false;
-    }
-    bool special = cell.length == 0 || gp_is_blank(cell.text[0]);
-    for (size_t i = 0; i < cell.length; i++) {
-        char c = cell.text[i];
-        special |= (c == dialect->delimiter) | (c == dialect->quote) | (c == '\n') | (c == '\r');
-    }
-    return special;
-}
-
 /* With a delimiter after it, of which the last becomes the line end. */
-static bool put_cell(struct rewriter *r, gp_value cell)
+static bool put_cell(struct rewriter *r, gp_value cell, bool quoted)
 {
     const gp_csv_dialect *dialect = r->dialect;
     if (!gp_buffer_reserve(r->out, 2 * (size_t)cell.length + 3)) {
         return false;
     }
     char *out = gp_buffer_end(r->out);
-    bool quoted = needs_quotes(dialect, cell);
+    quoted = quoted || gp_holds_special(cell, (gp_specials){dialect->delimiter, dialect->quote});
     if (quoted) {
         *out++ = dialect->quote;
     }
@@ -56,24 +44,12 @@ static bool put_cell(struct rewriter *r, gp_value cell)
     return true;
 }
 
-/* The line's end comes after anything that is asked about here. */
-static bool is_escape(const gp_csv_dialect *dialect, const char *at)
-{
-    return dialect->escape && at[0] == dialect->escape && !gp_is_line_end(at[1]) &&
-           (at[1] == dialect->quote || at[1] == dialect->escape);
-}
-
-static bool ends_cell(const gp_csv_dialect *dialect, char c)
-{
-    return c == dialect->delimiter || gp_is_line_end(c);
-}
-
 /* libcsv knows only doubled quotes. */
 static gp_value with_doubled_quotes(struct rewriter *r, gp_value line)
 {
     char *out = r->unescaped.data;
     for (const char *at = line.text; at < line.text + line.length; at++) {
-        if (is_escape(r->dialect, at) && *++at == r->dialect->quote) {
+        if (gp_csv_is_escape(r->dialect, at) && *++at == r->dialect->quote) {
             *out++ = *at;
         }
         *out++ = *at;
@@ -83,6 +59,12 @@ static gp_value with_doubled_quotes(struct rewriter *r, gp_value line)
 
 static gp_csv_outcome split_padded(struct rewriter *r, gp_value line)
 {
+    if (!r->padded_cells) {
+        r->padded_cells = gp_csv_padded_cells(r->dialect, r->out->budget);
+        if (gp_next(r->padded_cells) != GP_ITEM) {
+            return GP_CSV_NO_MEMORY;
+        }
+    }
     gp_status status =
         gp_send(r->padded_cells, r->dialect->escape ? with_doubled_quotes(r, line) : line);
     for (; status == GP_ITEM; status = gp_next(r->padded_cells)) {
@@ -90,7 +72,8 @@ static gp_csv_outcome split_padded(struct rewriter *r, gp_value line)
         if (item.kind == GP_INT) {
             return (gp_csv_outcome)item.integer;
         }
-        if (!put_cell(r, item)) {
+        bool was_quoted = item.kind != GP_NULL && (item.length == 0 || gp_is_blank(item.text[0]));
+        if (!put_cell(r, item, was_quoted)) {
             break;
         }
     }
@@ -102,7 +85,7 @@ static const char *take_quoted(struct rewriter *r, const char *at, const char *e
 {
     char quote = r->dialect->quote;
     for (; at < end; at++) {
-        if (is_escape(r->dialect, at) || (at[0] == quote && at[1] == quote)) {
+        if (gp_csv_is_escape(r->dialect, at) || (at[0] == quote && at[1] == quote)) {
             at++;
         } else if (*at == quote) {
             return at + 1;
@@ -114,8 +97,8 @@ static const char *take_quoted(struct rewriter *r, const char *at, const char *e
 
 static const char *take_bare(struct rewriter *r, const char *at)
 {
-    for (; !ends_cell(r->dialect, *at); at++) {
-        at += is_escape(r->dialect, at);
+    for (; !gp_csv_ends_cell(r->dialect, *at); at++) {
+        at += gp_csv_is_escape(r->dialect, at);
         r->unescaped.data[r->unescaped.length++] = *at;
     }
     return at;
@@ -134,10 +117,10 @@ static gp_csv_outcome split_unpadded(struct rewriter *r, gp_value line)
         gp_value cell = gp_span(GP_TEXT, r->unescaped.data, r->unescaped.length);
         cell = dialect->trim ? gp_trimmed(cell) : cell;
         r->unescaped.length = 0;
-        if (!ends_cell(dialect, *at)) {
+        if (!gp_csv_ends_cell(dialect, *at)) {
             return GP_CSV_ROW_IS_BAD;
         }
-        if (!put_cell(r, quoted || cell.length > 0 ? cell : gp_null())) {
+        if (!put_cell(r, cell, quoted)) {
             return GP_CSV_NO_MEMORY;
         }
         if (gp_is_line_end(*at)) {
@@ -158,6 +141,27 @@ static gp_csv_outcome put_whole(struct rewriter *r, gp_value text)
                : GP_CSV_NO_MEMORY;
 }
 
+/* For a line with no quote and no escape. */
+static gp_csv_outcome put_trimmed(struct rewriter *r, gp_value text)
+{
+    if (!gp_buffer_reserve(r->out, (size_t)text.length + 1)) {
+        return GP_CSV_NO_MEMORY;
+    }
+    const char delimiter = r->dialect->delimiter;
+    const char *end = text.text + text.length;
+    char *out = gp_buffer_end(r->out);
+    for (const char *at = text.text; at <= end;) {
+        const char *cell_end = gp_find_either(at, end, delimiter, delimiter);
+        gp_value cell = gp_trimmed(gp_bytes(at, (size_t)(cell_end - at)));
+        gp_copy_short(out, cell.text, cell.length);
+        out += cell.length;
+        *out++ = delimiter;
+        at = cell_end + 1;
+    }
+    r->out->length = (size_t)(out - r->out->data);
+    return GP_CSV_ROW_ENDED;
+}
+
 static gp_csv_outcome take_line(struct rewriter *r, gp_value line)
 {
     const gp_csv_dialect *dialect = r->dialect;
@@ -167,15 +171,15 @@ static gp_csv_outcome take_line(struct rewriter *r, gp_value line)
             return put_whole(r, gp_string(" ")); /* unlike an empty line, that is never a cell */
         }
         bool is_blank = gp_trimmed(text).length == 0 && !holds(text, dialect->delimiter);
-        if (is_blank ||
-            (!dialect->trim && !holds(text, dialect->quote) && !holds(text, dialect->escape))) {
-            return put_whole(r, text);
+        if (is_blank || (!holds(text, dialect->quote) && !holds(text, dialect->escape))) {
+            return dialect->trim && !is_blank ? put_trimmed(r, text) : put_whole(r, text);
         }
     }
     if (!gp_buffer_reserve(&r->unescaped, line.length)) {
         return GP_CSV_NO_MEMORY;
     }
-    return r->padded_cells ? split_padded(r, line) : split_unpadded(r, line);
+    bool for_libcsv = dialect->trim && dialect->quote != GP_CSV_NO_QUOTE;
+    return for_libcsv ? split_padded(r, line) : split_unpadded(r, line);
 }
 
 /* One quoted cell, on as many lines as the bad row has. */
@@ -216,6 +220,14 @@ static gp_csv_outcome take_row(struct rewriter *r, gp_text_window *window)
     return noted ? GP_CSV_ROW_ENDED : GP_CSV_NO_MEMORY;
 }
 
+static bool copy_plain_rows(struct rewriter *r, gp_text_window *window)
+{
+    const char *text = window->text + window->consumed;
+    size_t length = gp_csv_plain_rows(r->dialect, text, window->length - window->consumed);
+    window->consumed += length;
+    return gp_buffer_append(r->out, text, length);
+}
+
 bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_text_window *window)
 {
     gp_budget *budget = window->rewritten.budget;
@@ -223,20 +235,18 @@ bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_text_window *window)
     window->rewritten.length = 0;
     window->faults.length = 0;
     window->consumed = 0;
-    bool started = gp_buffer_reserve(r.out, 0);
-    if (started && dialect->trim && dialect->quote != GP_CSV_NO_QUOTE) {
-        r.padded_cells = gp_csv_padded_cells(dialect, budget);
-        started = gp_next(r.padded_cells) == GP_ITEM;
-    }
-    gp_csv_outcome outcome = started ? GP_CSV_ROW_ENDED : GP_CSV_NO_MEMORY;
-    while (outcome == GP_CSV_ROW_ENDED) {
-        outcome = take_row(&r, window);
-    }
+    bool changed = false;
+    gp_csv_outcome outcome;
+    do {
+        outcome = copy_plain_rows(&r, window) ? take_row(&r, window) : GP_CSV_NO_MEMORY;
+        changed |= outcome == GP_CSV_ROW_ENDED;
+    } while (outcome == GP_CSV_ROW_ENDED);
     window->lines_to_open = r.cell_line;
     gp_unref(r.padded_cells);
     gp_buffer_free(&r.unescaped);
     const gp_csv_fault end = {.row_start = UINT32_MAX};
-    return outcome != GP_CSV_NO_MEMORY && gp_buffer_append(&window->faults, &end, sizeof end);
+    return outcome != GP_CSV_NO_MEMORY &&
+           (!changed || gp_buffer_append(&window->faults, &end, sizeof end));
 }
 
 /* The scanner is shown the rewritten text, and the blocks go on seeing the input. */

@@ -17,9 +17,10 @@ typedef struct gp_csv_fault {
     uint32_t line; /* where that cell starts, counted from the row's first */
 } gp_csv_fault;
 
+/* NULL if the rewriting has changed nothing, so that the window's own text will do. */
 static inline const gp_csv_fault *gp_csv_faults(const gp_text_window *window)
 {
-    return (const gp_csv_fault *)(const void *)window->faults.data;
+    return window->faults.length > 0 ? (const void *)window->faults.data : NULL;
 }
 
 /* Fills the window's `rewritten` and `faults` from its whole rows, and sets `consumed` and
@@ -27,6 +28,22 @@ static inline const gp_csv_fault *gp_csv_faults(const gp_text_window *window)
 bool gp_csv_rewrite(const gp_csv_dialect *dialect, gp_text_window *window);
 
 extern const gp_syntax gp_csv_rewritten_syntax;
+
+static inline bool gp_csv_ends_cell(const gp_csv_dialect *dialect, char c)
+{
+    return c == dialect->delimiter || gp_is_line_end(c);
+}
+
+/* The byte after it must be readable. */
+static inline bool gp_csv_is_escape(const gp_csv_dialect *dialect, const char *at)
+{
+    return dialect->escape && at[0] == dialect->escape && !gp_is_line_end(at[1]) &&
+           (at[1] == dialect->quote || at[1] == dialect->escape);
+}
+
+/* How much of the text, which starts a row and is followed by padding, is whole rows that may stay
+ * as they are. In doubt, it stops short. */
+size_t gp_csv_plain_rows(const gp_csv_dialect *dialect, const char *text, size_t length);
 
 /* What has become of a row after one more of its lines. */
 typedef enum gp_csv_outcome {
