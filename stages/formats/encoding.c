@@ -4,6 +4,9 @@
 #include <errno.h>
 #include <iconv.h>
 
+/* When its room runs out, iconv converts a part of the text a second time. */
+#define ROOM (3 * GP_CHUNK_SIZE)
+
 struct transcode {
     gp_stream *stream; /* which owns this generator */
     const char *encoding;
@@ -48,8 +51,7 @@ static bool start(gp_gen *g, struct transcode *f)
         return gp_raise(g, gp_error_system(errno, f->stream->name, "convert"));
     }
     return gp_defer(g, close_converter, &f->converter) && gp_keep_buffer(g, &f->in) &&
-           gp_keep_buffer(g, &f->out) &&
-           (gp_buffer_reserve(&f->out, GP_CHUNK_SIZE) || gp_fail_memory(g));
+           gp_keep_buffer(g, &f->out) && (gp_buffer_reserve(&f->out, ROOM) || gp_fail_memory(g));
 }
 
 /* The next bytes join the character that the last ones left unfinished. */
@@ -70,10 +72,10 @@ static void convert(struct transcode *f, bool at_end)
     char *in = at_end ? NULL : f->in.data + f->used;
     size_t in_left = f->in.length - f->used;
     char *out = f->out.data;
-    size_t out_left = GP_CHUNK_SIZE;
+    size_t out_left = ROOM;
     f->stopped_by = iconv(f->converter, &in, &in_left, &out, &out_left) == (size_t)-1 ? errno : 0;
     f->used = f->in.length - in_left;
-    f->out.length = GP_CHUNK_SIZE - out_left;
+    f->out.length = ROOM - out_left;
     if (f->out.length > 0) {
         f->line_ends += gp_count_line_ends(f->out.data, f->out.length);
         f->line_ends -= f->after_return && f->out.data[0] == '\n';

@@ -120,8 +120,14 @@ const gp_error *gp_skip_lines(gp_source *source, uint64_t count)
 uint64_t gp_count_line_ends(const char *text, size_t length)
 {
     uint64_t count = length > 0 && gp_is_line_end(text[0]);
-    for (size_t i = 1; i < length; i++) {
-        count += (uint64_t)((text[i] == '\r') | ((text[i] == '\n') & (text[i - 1] != '\r')));
+    size_t i = 1;
+    for (; i + sizeof(gp_sixteen) <= length; i += sizeof(gp_sixteen)) {
+        gp_sixteen bytes = gp_load_sixteen(text + i);
+        gp_sixteen before = gp_load_sixteen(text + i - 1);
+        count += gp_sixteen_count((bytes == '\r') | ((bytes == '\n') & (before != '\r')));
+    }
+    for (; i < length; i++) {
+        count += text[i] == '\r' || (text[i] == '\n' && text[i - 1] != '\r');
     }
     return count;
 }
