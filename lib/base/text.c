@@ -96,10 +96,21 @@ static bool append_escape(gp_buffer *out, utf8proc_int32_t code)
     }
 }
 
+/* How many bytes at the start are ASCII that shows, each as one cell of a terminal. */
+static size_t printable_prefix(const char *text, size_t length)
+{
+    size_t count = 0;
+    while (count < length && text[count] >= ' ' && text[count] <= '~') {
+        count++;
+    }
+    return count;
+}
+
 bool gp_append_visible(gp_buffer *out, const char *text, size_t length)
 {
-    bool appended = true;
-    for (size_t at = 0; appended && at < length;) {
+    const size_t printable = printable_prefix(text, length);
+    bool appended = gp_buffer_append(out, text, printable);
+    for (size_t at = printable; appended && at < length;) {
         utf8proc_int32_t code;
         size_t size = decode(text + at, length - at, &code);
         if (size == 0) {
@@ -116,7 +127,8 @@ bool gp_append_visible(gp_buffer *out, const char *text, size_t length)
 
 gp_extent gp_prefix_within(const char *text, size_t length, size_t most)
 {
-    gp_extent prefix = {0};
+    const size_t printable = printable_prefix(text, gp_min(length, most));
+    gp_extent prefix = {printable, printable};
     while (prefix.length < length) {
         utf8proc_int32_t code;
         utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text + prefix.length,

@@ -2,6 +2,13 @@
 #include "lib/base/text.h"
 #include "stages/formats/write/writer.h"
 
+#include <limits.h>
+
+static const bool is_markup[UCHAR_MAX + 1] = {
+    ['\\'] = true, ['`'] = true, ['*'] = true, ['_'] = true, ['['] = true, [']'] = true,
+    ['<'] = true,  ['>'] = true, ['|'] = true, ['&'] = true, ['~'] = true, ['$'] = true,
+};
+
 static bool append_cell(gp_buffer *out, gp_value cell, gp_buffer *visible)
 {
     gp_spelling room;
@@ -11,7 +18,7 @@ static bool append_cell(gp_buffer *out, gp_value cell, gp_buffer *visible)
     for (size_t i = 0; appended && i < visible->length; i++) {
         char c = visible->data[i];
         appended =
-            (!strchr("\\`*_[]<>|&~$", c) || gp_buffer_put(out, '\\')) && gp_buffer_put(out, c);
+            (!is_markup[(unsigned char)c] || gp_buffer_put(out, '\\')) && gp_buffer_put(out, c);
     }
     return appended && gp_buffer_append(out, " |", 2);
 }

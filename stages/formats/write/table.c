@@ -42,7 +42,7 @@ static bool hold_row(struct table *f, const gp_record *record, bool is_header)
         memcpy(f->page.data + start - sizeof cell, &cell, sizeof cell);
         struct column *column = &f->columns[i];
         column->wanted = gp_max(column->wanted, gp_min(cell.width, WIDEST_PADDED));
-        if (!is_header && text.length > 0) {
+        if (!is_header && text.length > 0 && !column->has_text) {
             bool is_text = gp_to_number(text).kind == GP_INVALID && !gp_is_local_number(text);
             column->has_text |= is_text;
             column->has_number |= !is_text;
