@@ -4,7 +4,7 @@
 
 #include "lib/pipeline/batch.h"
 
-#define BATCH_SIZE (128 * GP_KIB)
+#define BATCH_SIZE (56 * GP_KIB) /* so that its buffer stays within 64 KiB */
 
 static void dismantle(void *resource)
 {

@@ -123,6 +123,7 @@ const struct job jobs[] = {
     },
     {.source = "read in/many.csv", .rest = "pivot city 'sum(qty)' --by note", .spills = true},
     {.source = "read in/few.csv", .rest = "join in/many.csv --on id --kind full", .spills = true},
+    {.source = "read in/few.csv", .rest = "split 'out/{}.csv' --by city"},
     {.source = "read in/many.csv", .rest = "split 'out/{}.csv' --by city", .spills = true},
     {.source = "read in/huge.jsonl", .rest = "write out/a.csv", .spills = true},
 };
