@@ -3,8 +3,6 @@
 
 #include <errno.h>
 
-#define LAST_KEY ((uint64_t)INT64_MAX)
-
 void gp_forget_leaf(gp_gen *root)
 {
     if (root->leaf != root) {
@@ -109,7 +107,7 @@ static bool suspend_with_item(gp_gen *g, gp_step step)
         g->phase = GP_PHASE_YIELDED_KEYED;
         return true;
     }
-    if (g->next_key > LAST_KEY) {
+    if (g->next_key > GP_LAST_KEY) {
         return gp_fail(g, EOVERFLOW, "%s has run out of automatic keys", g->generator->name);
     }
     g->next_key++;
@@ -204,8 +202,7 @@ static int settle(gp_gen *root, gp_gen *leaf, gp_step step)
     }
 }
 
-/* The caller holds a reference to the root, since a body may drop the last of the others. */
-static GP_NOINLINE int settle_and_release(gp_gen *root, gp_gen *leaf, gp_step step)
+int gp_settle_and_release(gp_gen *root, gp_gen *leaf, gp_step step)
 {
     int status = settle(root, leaf, step);
     if (root->references == 1 && status > GP_DONE) {
@@ -215,8 +212,7 @@ static GP_NOINLINE int settle_and_release(gp_gen *root, gp_gen *leaf, gp_step st
     return status;
 }
 
-/* Any resumption: with a value, with an error (which it takes over), or with a chain to find. */
-static GP_NOINLINE int advance_slowly(gp_gen *root, gp_value sent, const gp_error *thrown)
+int gp_advance_slowly(gp_gen *root, gp_value sent, const gp_error *thrown)
 {
     if (!root) {
         gp_error_unref(thrown);
@@ -231,7 +227,7 @@ static GP_NOINLINE int advance_slowly(gp_gen *root, gp_value sent, const gp_erro
     }
     gp_ref(root);
     if (gp_is_finished(leaf) && !thrown) {
-        return settle_and_release(root, leaf, GP_STEP_END);
+        return gp_settle_and_release(root, leaf, GP_STEP_END);
     }
     if (gp_is_finished(leaf)) {
         leaf = leaf->outer;
@@ -241,51 +237,26 @@ static GP_NOINLINE int advance_slowly(gp_gen *root, gp_value sent, const gp_erro
     if (thrown) {
         gp_raise(leaf, thrown);
     }
-    return settle_and_release(root, leaf, gp_resume(leaf, thrown || must_unwind(leaf)));
-}
-
-/* The path of nearly every item: one call, at any depth. */
-GP_HOT_INLINE int advance(gp_gen *root)
-{
-    if (GP_UNLIKELY(!root || root->leaf->phase >= GP_PHASE_NEW)) {
-        return advance_slowly(root, gp_null(), NULL);
-    }
-    gp_gen *leaf = root->leaf;
-    leaf->phase = GP_PHASE_RUNNING;
-    root->references++;
-    gp_step step = leaf->generator->body(leaf, leaf->frame);
-    if (GP_UNLIKELY(step != GP_STEP_YIELD || leaf->error || leaf->next_key > LAST_KEY ||
-                    root->references == 1)) {
-        return settle_and_release(root, leaf, step);
-    }
-    root->references--;
-    leaf->next_key++;
-    leaf->phase = GP_PHASE_YIELDED;
-    return GP_ITEM;
+    return gp_settle_and_release(root, leaf, gp_resume(leaf, thrown || must_unwind(leaf)));
 }
 
 static GP_NOINLINE gp_status wait_out_pauses(gp_gen *g, int status)
 {
     while (status == GP_PAUSED) {
-        status = advance_slowly(g, gp_null(), NULL);
+        status = gp_advance_slowly(g, gp_null(), NULL);
     }
     return (gp_status)status;
 }
 
 gp_status gp_next(gp_gen *g)
 {
-    int status = advance(g);
+    int status = gp_advance(g);
     return GP_LIKELY(status == GP_ITEM) ? GP_ITEM : wait_out_pauses(g, status);
 }
 
-int gp_advance(gp_gen *g)
+gp_value(gp_poll)(gp_gen *g)
 {
-    return advance(g);
-}
-
-gp_value gp_poll(gp_gen *g)
-{
-    return GP_LIKELY(advance(g) == GP_ITEM) ? g->leaf->head.item : gp_invalid();
+    return gp_poll_inline(g);
 }
 
 void gp_refuse_item(gp_gen *g, const char *what)
@@ -308,7 +279,7 @@ static GP_COLD gp_value next_item_slowly(gp_gen *g, int status)
 
 gp_value gp_next_item(gp_gen *g)
 {
-    int status = advance(g);
+    int status = gp_advance(g);
     if (GP_LIKELY(status == GP_ITEM && g->leaf->head.item.kind != GP_INVALID)) {
         return g->leaf->head.item;
     }
@@ -317,11 +288,11 @@ gp_value gp_next_item(gp_gen *g)
 
 gp_status gp_send(gp_gen *g, gp_value value)
 {
-    return wait_out_pauses(g, advance_slowly(g, value, NULL));
+    return wait_out_pauses(g, gp_advance_slowly(g, value, NULL));
 }
 
 gp_status gp_throw(gp_gen *g, int code, const char *message)
 {
     const gp_error *error = gp_error_new(code, (gp_place){0}, "%s", message);
-    return wait_out_pauses(g, advance_slowly(g, gp_null(), error));
+    return wait_out_pauses(g, gp_advance_slowly(g, gp_null(), error));
 }

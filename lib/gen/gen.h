@@ -150,7 +150,42 @@ gp_gen *gp_prepend(gp_value first, gp_gen *rest);
 enum {
     GP_PAUSED = GP_ITEM + 1
 };
-int gp_advance(gp_gen *g);
+
+#define GP_LAST_KEY ((uint64_t)INT64_MAX)
+
+/* Any resumption: with a value, with an error (which it takes over), or with a chain to find. */
+int gp_advance_slowly(gp_gen *root, gp_value sent, const gp_error *thrown);
+
+/* Acts on the leaf's step until the root has an answer, then drops a reference to the root. */
+int gp_settle_and_release(gp_gen *root, gp_gen *leaf, gp_step step);
+
+/* The path of nearly every item: one call, at any depth. The body may drop the last of the other
+ * references to the root. */
+GP_HOT_INLINE int gp_advance(gp_gen *root)
+{
+    if (GP_UNLIKELY(!root || root->leaf->phase >= GP_PHASE_NEW)) {
+        return gp_advance_slowly(root, gp_null(), NULL);
+    }
+    gp_gen *leaf = root->leaf;
+    leaf->phase = GP_PHASE_RUNNING;
+    root->references++;
+    gp_step step = leaf->generator->body(leaf, leaf->frame);
+    if (GP_UNLIKELY(step != GP_STEP_YIELD || leaf->error || leaf->next_key > GP_LAST_KEY ||
+                    root->references == 1)) {
+        return gp_settle_and_release(root, leaf, step);
+    }
+    root->references--;
+    leaf->next_key++;
+    leaf->phase = GP_PHASE_YIELDED;
+    return GP_ITEM;
+}
+
+/* Inside the library each pull has its own call of a body, which the processor can predict. */
+GP_HOT_INLINE gp_value gp_poll_inline(gp_gen *g)
+{
+    return GP_LIKELY(gp_advance(g) == GP_ITEM) ? g->leaf->head.item : gp_invalid();
+}
+#define gp_poll(g) gp_poll_inline(g)
 
 gp_gen *gp_find_leaf(gp_gen *root);
 void gp_forget_leaf(gp_gen *root);

@@ -263,10 +263,15 @@ static bool needs_care(const struct csv_records *f)
            f->window->consumed > f->source->max_record;
 }
 
-/* With one column, a line of spaces has the right width and is still no record. */
-GP_HOT_INLINE bool may_be_blank(const struct csv_records *f)
+/* Nearly every row comes from here, so it is a body of its own, with few registers to save. */
+GP_GENERATOR(fitting_rows, struct csv_records, g, f)
 {
-    return f->columns == 1 && gp_is_blank(f->record.row.text[f->next[1] - (f->next[1] > 0)]);
+    GP_BEGIN(g);
+    while (f->next < f->last) {
+        unmark_empty_record(f, take_row(f, f->columns));
+        GP_YIELD(g, gp_record_value(&f->record));
+    }
+    GP_END(g);
 }
 
 /* Moves `blank` to the next empty row that earlier windows have left to this one, if any. */
@@ -294,16 +299,13 @@ GP_GENERATOR(csv_records, struct csv_records, g, f)
         GP_YIELD(g, gp_record_value(&f->blank));
     }
     GP_REQUIRE(g, gp_live(g));
+    if (!needs_care(f)) {
+        GP_YIELD_FROM(g, gp_new(&fitting_rows_generator, f));
+        GP_RETURN(g, gp_int(f->count + (f->last - f->next) / (ptrdiff_t)f->columns));
+    }
     while (f->next < f->last) {
-        if (!needs_care(f)) {
-            while (f->next < f->last && !may_be_blank(f)) {
-                unmark_empty_record(f, take_row(f, f->columns));
-                f->count++;
-                GP_YIELD(g, gp_record_value(&f->record));
-            }
-        }
         const gp_record *record;
-        record = f->next < f->last ? take_row_carefully(g, f) : NULL;
+        record = take_row_carefully(g, f);
         GP_REQUIRE(g, record || gp_live(g));
         if (record) {
             GP_YIELD(g, gp_record_value(record));

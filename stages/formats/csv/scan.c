@@ -3,9 +3,6 @@
 
 #include "lib/base/text.h"
 
-/* The lists grow between pieces, so they are only as long as they need to be. */
-#define PIECE (16 * GP_KIB)
-
 #define LONG_WINDOW (4 * GP_MIB)
 
 #define SAMPLE (2 * GP_KIB)
@@ -68,7 +65,7 @@ static bool run_kernel(gp_csv_scan *scan, const gp_csv_dialect *dialect, gp_text
     const size_t quotes_end = past_last_quote(dialect, window->text, length);
     size_t from = 0;
     do {
-        size_t to = gp_min(from + PIECE, length);
+        size_t to = gp_min(from + GP_CSV_PIECE, length);
         size_t room = (to - from + GP_CSV_SLACK) * sizeof(uint32_t);
         if (!gp_buffer_reserve(&window->index, room) || !gp_buffer_reserve(&window->extra, room)) {
             return false;
@@ -99,7 +96,7 @@ size_t gp_csv_index(const gp_csv_dialect *dialect, gp_text_window *window, bool 
     const char *text = window->text;
     bool half_a_line_end =
         !window->complete && window->length > 0 && text[window->length - 1] == '\r';
-    gp_csv_scan scan = {.inside = starts_inside ? UINT64_MAX : 0, .after_break = 1};
+    gp_csv_scan scan = {.inside = starts_inside ? UINT64_MAX : 0, .is_unsettled = starts_inside};
     if (!run_kernel(&scan, dialect, window, window->length - half_a_line_end)) {
         return GP_NOT_FOUND;
     }
@@ -181,6 +178,13 @@ static bool is_regular(const gp_text_window *window, size_t rows, size_t columns
         return false;
     }
     bool regular = true;
+    if (columns == 1) {
+        /* A line of spaces has the right width and is still no record. */
+        for (size_t i = 1; i <= count; i++) {
+            regular &= !gp_is_blank(window->text[bounds[i] - (bounds[i] > 0)]);
+        }
+        return regular;
+    }
     for (size_t i = columns; i <= count; i += columns) {
         char last = window->text[bounds[i]];
         regular &= (last == '\n') | (last == '\r');

@@ -39,19 +39,21 @@ enum {
 
 /* What one word of the scan hands to the next. The masks are of one bit, but for `inside`. */
 typedef struct gp_csv_scan {
-    uint64_t inside; /* all ones within quotes */
-    uint64_t after_break;
-    uint64_t after_closing;
+    uint64_t inside;     /* all ones within quotes */
+    uint64_t after_bare; /* text outside quotes */
+    uint64_t after_quote;
     uint64_t after_return;
-    bool in_bad_row; /* after text after a closing quote, until the line ends */
+    bool in_bad_row;       /* after text after a closing quote, until the line ends */
+    uint64_t is_unsettled; /* not 0 if a word with no quote could be affected by one before */
     unsigned findings;
     uint32_t *ends; /* the next free places in the two lists */
     uint32_t *quoted_line_ends;
     size_t rows;
 } gp_csv_scan;
 
-/* Scans text[from] up to text[to]; both lists need room for that many entries and GP_CSV_SLACK
- * more. Only the last call may cover a part of a word. */
+/* Scans text[from] up to text[to], at most GP_CSV_PIECE; both lists need room for that many entries
+ * and GP_CSV_SLACK more. Only the last call may cover a part of a word. */
+#define GP_CSV_PIECE (16 * GP_KIB)
 #define GP_CSV_SLACK 80
 typedef void gp_csv_kernel(gp_csv_scan *scan, const gp_csv_dialect *dialect, const char *text,
                            size_t from, size_t to);

@@ -8,18 +8,19 @@ struct masks {
     uint64_t breaks; /* delimiters, CR and LF, whether quoted or not */
     uint64_t line_ends;
     uint64_t inside; /* from an opening quote up to its closing one */
-    uint64_t after_closing;
+    uint64_t bare;   /* outside quotes, and neither a quote nor a break */
+    uint64_t after_quotes;
 };
 
-/* Quote parity is right unless an opening quote is in the middle of a cell, or text follows a
- * closing one. Returns the places where either happens. */
+/* Quote parity is right unless a quote follows bare text, or bare text follows a quote. Returns
+ * the places where either happens. */
 GP_HOT_INLINE uint64_t apply_parity(const gp_csv_scan *scan, struct masks *word)
 {
     word->inside = gp_prefix_xor(word->quotes) ^ scan->inside;
-    word->after_closing = (word->quotes & ~word->inside) << 1 | scan->after_closing;
-    uint64_t may_open = word->breaks << 1 | scan->after_break | word->after_closing;
-    uint64_t stray = word->quotes & word->inside & ~may_open;
-    return stray | (word->after_closing & ~(word->breaks | word->quotes) & word->live);
+    word->bare = ~(word->inside | word->quotes | word->breaks) & word->live;
+    word->after_quotes = word->quotes << 1 | scan->after_quote;
+    uint64_t after_bare = word->bare << 1 | scan->after_bare;
+    return (after_bare & word->quotes) | (word->after_quotes & word->bare);
 }
 
 /* From that bit until the line ends, quotes are data. */
@@ -54,8 +55,25 @@ struct seen {
     uint64_t returns;
 };
 
-GP_HOT_INLINE void scan_word(gp_csv_scan *scan, struct seen *seen, gp_csv_dialect dialect,
-                             const char *text, size_t at, uint64_t live)
+/* Settles what is inside quotes, and notes what it finds there. */
+GP_HOT_INLINE void follow_quotes(gp_csv_scan *scan, struct seen *seen, struct masks *word,
+                                 size_t at)
+{
+    if (GP_UNLIKELY((apply_parity(scan, word) | scan->in_bad_row) != 0)) {
+        correct_parity(scan, word);
+    }
+    for (uint64_t quoted = word->line_ends & word->inside; quoted != 0; quoted &= quoted - 1) {
+        *scan->quoted_line_ends++ = (uint32_t)at + (uint32_t)__builtin_ctzll(quoted);
+    }
+    seen->doubled_quotes |= word->after_quotes & word->quotes & word->inside;
+    scan->inside = -(word->inside >> 63);
+    scan->after_quote = word->quotes >> 63;
+    scan->is_unsettled = scan->inside | scan->after_quote | scan->in_bad_row;
+}
+
+/* Returns the places where cells end. */
+GP_HOT_INLINE uint64_t scan_word(gp_csv_scan *scan, struct seen *seen, gp_csv_dialect dialect,
+                                 const char *text, size_t at, uint64_t live)
 {
     gp_word bytes = gp_load_word(text + at);
     uint64_t delimiters = gp_equal_mask(bytes, dialect.delimiter) & live;
@@ -67,21 +85,15 @@ GP_HOT_INLINE void scan_word(gp_csv_scan *scan, struct seen *seen, gp_csv_dialec
         .breaks = delimiters | feeds | returns,
         .line_ends = returns | (feeds & ~(returns << 1 | scan->after_return)),
     };
-    if (GP_UNLIKELY((apply_parity(scan, &word) | scan->in_bad_row) != 0)) {
-        correct_parity(scan, &word);
+    word.bare = ~word.breaks;
+    if ((word.quotes | scan->is_unsettled) != 0) {
+        follow_quotes(scan, seen, &word, at);
     }
-    for (uint64_t quoted = word.line_ends & word.inside; quoted != 0; quoted &= quoted - 1) {
-        *scan->quoted_line_ends++ = (uint32_t)at + (uint32_t)__builtin_ctzll(quoted);
-    }
-    scan->ends =
-        gp_put_positions(scan->ends, (uint32_t)at, (delimiters | word.line_ends) & ~word.inside);
     scan->rows += gp_count_bits(word.line_ends & ~word.inside);
-    seen->doubled_quotes |= word.after_closing & word.quotes;
     seen->returns |= returns;
-    scan->inside = -(word.inside >> 63);
-    scan->after_closing = (word.quotes & ~word.inside) >> 63;
-    scan->after_break = word.breaks >> 63;
+    scan->after_bare = word.bare >> 63;
     scan->after_return = returns >> 63;
+    return (delimiters | word.line_ends) & ~word.inside;
 }
 
 void GP_KERNEL(gp_csv_scan_words)(gp_csv_scan *shared, const gp_csv_dialect *shared_dialect,
@@ -91,12 +103,18 @@ void GP_KERNEL(gp_csv_scan_words)(gp_csv_scan *shared, const gp_csv_dialect *sha
     gp_csv_scan scan = *shared;
     const gp_csv_dialect dialect = *shared_dialect;
     struct seen seen = {0};
+    uint64_t cell_ends[GP_CSV_PIECE / GP_WORD];
+    uint64_t *next = cell_ends;
     size_t at = from;
     for (; at + GP_WORD <= to; at += GP_WORD) {
-        scan_word(&scan, &seen, dialect, text, at, UINT64_MAX);
+        *next++ = scan_word(&scan, &seen, dialect, text, at, UINT64_MAX);
     }
     if (at < to) {
-        scan_word(&scan, &seen, dialect, text, at, gp_low_bits(to - at));
+        *next++ = scan_word(&scan, &seen, dialect, text, at, gp_low_bits(to - at));
+    }
+    /* In a loop of its own, the listing never waits for a mask. */
+    for (size_t word = 0; cell_ends + word < next; word++) {
+        scan.ends = gp_put_positions(scan.ends, (uint32_t)(from + word * GP_WORD), cell_ends[word]);
     }
     scan.findings |= seen.doubled_quotes != 0 ? GP_CSV_DOUBLED_QUOTES : 0;
     scan.findings |= seen.returns != 0 ? GP_CSV_CARRIAGE_RETURNS : 0;
