@@ -68,6 +68,8 @@ core_sources += \
 	%D%/io/lines.h \
 	%D%/io/output.c \
 	%D%/io/output.h \
+	%D%/io/reading.c \
+	%D%/io/reading.h \
 	%D%/io/seam.c \
 	%D%/io/share.c \
 	%D%/io/share.h \
@@ -102,6 +104,8 @@ core_sources += \
 	%D%/pipeline/frame.h \
 	%D%/pipeline/input.c \
 	%D%/pipeline/input.h \
+	%D%/pipeline/lane.c \
+	%D%/pipeline/lane.h \
 	%D%/pipeline/meter.c \
 	%D%/pipeline/meter.h \
 	%D%/pipeline/options.c \

@@ -1,5 +1,7 @@
 """Writing gzip, and the main job from each codec."""
 
+import shlex
+
 from harness.agree import same_unpacked
 from harness.race import Entrant, Faster, Peak, Race, Size, Within
 from races.tools import MAIN_JOB, genpipe, yardstick
@@ -15,7 +17,23 @@ def against_own_tool(tool: str, file: str, window_mib: float) -> Race:
     )
 
 
+def from_gzip_files(name: str, stages: str) -> Race:
+    folder = "orders-by40M.csv.gz"
+    return Race(
+        f"codec-files-{name}",
+        f"Several gzip files into {stages}",
+        inputs=[folder],
+        entrants=[
+            Entrant("genpipe", shlex.join(["sh", "-c", f"genpipe read {folder}/* ! {stages}"])),
+            Entrant("igzip -dc", f"sh -c 'igzip -dc {folder}/*'", checked=False),
+        ],
+        targets=[Faster(1.25, ["igzip -dc"]), Peak(10)],
+    )
+
+
 RACES = [
+    from_gzip_files("count", "count"),
+    from_gzip_files("aggregate", "aggregate 'total = sum(price)' --by country"),
     Race(
         "codec-write",
         "Write gzip at the default level",

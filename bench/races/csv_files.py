@@ -40,7 +40,7 @@ RACES = [
         "The main job from plain CSV",
         inputs=["orders.csv"],
         entrants=main_job("orders.csv"),
-        targets=[Faster(3, ["Polars", "DuckDB"])],
+        targets=[Faster(4, ["Polars", "DuckDB"])],
     ),
     Race(
         "csv-gzip",
@@ -54,7 +54,7 @@ RACES = [
         "Select 3 of 12 columns",
         inputs=["orders.csv"],
         entrants=select("orders.csv", "id,city,price"),
-        targets=[Faster(4.5, ["xsv"])],
+        targets=[Faster(7, ["xsv"])],
     ),
     Race(
         "csv-quoted",
@@ -74,7 +74,7 @@ RACES = [
             yardstick("wc -l", "orders.csv"),
         ],
         agree=same_last_line,
-        targets=[Within(2.5, "wc -l")],
+        targets=[Within(1.5, "wc -l")],
     ),
     Race(
         "csv-threads",

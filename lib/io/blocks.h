@@ -8,14 +8,13 @@
 #define GP_BLOCKS_H
 
 #include "lib/base/event.h"
-#include "lib/io/source.h"
+#include "lib/io/reading.h"
 
 #define GP_BLOCK_SIZE (256 * GP_KIB)
 
 typedef struct gp_block {
-    gp_source *source; /* NULL if there is only an error */
-    uint64_t number;
-    bool starts_file;
+    gp_reading *reading; /* NULL if there is only an error */
+    uint64_t number;     /* within its input */
     bool ends_file;
     bool stalled; /* the input had no more to give just then */
     bool claimed; /* its bytes are still to be read, at `offset` */
@@ -27,43 +26,22 @@ typedef struct gp_block {
     gp_text_window body;
     unsigned guessed_state; /* at the start of `body` */
     const gp_error *error;  /* comes after its records */
-    uint64_t records;
+    uint64_t records;       /* it adds up, until its user resets it */
 } gp_block;
 
-/* Reads the header of a source, filling in all but its stream. Returns an error or NULL. */
-typedef const gp_error *gp_source_opener(gp_source *source, void *context);
-
 typedef struct gp_blocks {
-    gp_gen *streams; /* borrowed */
     const gp_context *context;
-    gp_source_opener *open;
-    void *open_context;
     size_t block_size;
-    const gp_schema *schema; /* of all the records */
     gp_alarm alarm;
+    gp_event turn_passed;
 
     /* For whoever fills. */
-    gp_stream *next_stream; /* borrowed from `streams` */
-    gp_source *source;
-    gp_source *ahead;            /* under --union, the one after that */
-    const gp_error *ahead_error; /* counts only once it is reached */
-    const gp_schema *united;     /* in an open stream, the names of all the headers so far */
-    bool source_started;
-    bool flushed; /* the last block was a stalled one */
-    bool ended;
+    gp_inputs inputs;
+    gp_reading *current;
     uint64_t filled;
-
-    /* For the block whose turn it is. */
-    _Atomic(uint64_t) turn;
-    gp_event turn_passed;
-    gp_buffer carry;
-    unsigned state; /* at the start of `carry` */
-    size_t carry_scanned;
-    uint64_t line;
-    gp_buffer blanks;  /* runs of empty rows that no record has followed yet */
-    bool after_return; /* the last row ended with a CR, whose LF may still come */
-    bool after_feed;   /* what has been scanned ends with LF, so `line` has nothing on it yet */
-    bool broken;
+    bool ended;
+    size_t lent;           /* inputs, which come after `current` */
+    bool is_worth_lending; /* the last one opened will keep a thread busy decoding it */
 
     /* For the consumer: where it has got to. */
     gp_stream *reached;
@@ -73,6 +51,7 @@ typedef struct gp_blocks {
 typedef enum gp_fill {
     GP_FILLED,
     GP_FILL_ON_DEMAND, /* the next input must not be opened ahead of need */
+    GP_FILL_LENT,      /* it must be taken back first */
     GP_FILL_ENDED
 } gp_fill;
 
@@ -94,6 +73,17 @@ gp_fill gp_blocks_fill(gp_blocks *blocks, gp_block *block, bool demanded);
 
 /* Whether the next fill is so cheap that it is not worth a thread. */
 bool gp_blocks_fill_is_quick(const gp_blocks *blocks);
+
+/* Whether only the caller's thread may fill them. */
+bool gp_blocks_are_foreign(const gp_blocks *blocks);
+
+/* For whoever fills: opens an input ahead of its turn, for another thread to fill blocks from.
+ * The caller owns it. NULL if there is none that may be opened. */
+gp_reading *gp_blocks_lend(gp_blocks *blocks);
+void gp_fill_block(gp_blocks *blocks, gp_reading *reading, gp_block *block);
+
+/* After GP_FILL_LENT: takes over the oldest of those, to go on after the last block filled. */
+void gp_blocks_take_back(gp_blocks *blocks, gp_reading *reading, const gp_block *last);
 
 /* Any thread, once the block before has begun its own scan. */
 void gp_blocks_scan(gp_blocks *blocks, gp_block *block);

@@ -91,7 +91,7 @@ bool gp_scan_window(const gp_source *source, gp_text_window *window, gp_value te
 static bool may_end_at_return(const gp_block *block)
 {
     const gp_buffer *bytes = &block->bytes;
-    return block->stalled && block->source->syntax->return_ends_line &&
+    return block->stalled && block->reading->source.syntax->return_ends_line &&
            (bytes->length == 0 || bytes->data[bytes->length - 1] == '\r');
 }
 
@@ -102,31 +102,32 @@ static size_t speculate(gp_block *block)
     if (block->ends_file || block->bytes.length == 0 || may_end_at_return(block)) {
         return GP_NOT_FOUND;
     }
+    const gp_source *source = &block->reading->source;
     body->text = block->bytes.data;
     body->length = block->bytes.length;
-    body->state = block->source->first_state;
-    size_t start = block->starts_file ? 0 : block->source->syntax->guess_start(block->source, body);
+    body->state = source->first_state;
+    size_t start = block->number == 0 ? 0 : source->syntax->guess_start(source, body);
     if (start == GP_NOT_FOUND) {
         return start;
     }
     block->guessed_state = body->state;
     gp_value rest = gp_bytes(block->bytes.data + start, block->bytes.length - start);
-    return gp_scan_window(block->source, body, rest, false) ? start : GP_NOT_FOUND;
+    return gp_scan_window(source, body, rest, false) ? start : GP_NOT_FOUND;
 }
 
-static bool place(gp_blocks *blocks, gp_text_window *window)
+static bool place(gp_reading *reading, gp_text_window *window)
 {
-    window->first_line = blocks->line;
-    blocks->line += window->lines;
+    window->first_line = reading->line;
+    reading->line += window->lines;
     if (window->has_records) {
         gp_buffer none = window->blanks_before;
-        window->blanks_before = blocks->blanks;
-        blocks->blanks = none;
+        window->blanks_before = reading->blanks;
+        reading->blanks = none;
     }
     for (size_t i = gp_count_blank_runs(&window->blanks_after); i-- > 0;) {
         gp_blank_run run = gp_blank_runs(&window->blanks_after)[i];
-        run.line = blocks->line - 1 - (run.line + (run.count - 1) * run.step);
-        if (!gp_add_blank_run(&blocks->blanks, run)) {
+        run.line = reading->line - 1 - (run.line + (run.count - 1) * run.step);
+        if (!gp_add_blank_run(&reading->blanks, run)) {
             return false;
         }
     }
@@ -134,29 +135,29 @@ static bool place(gp_blocks *blocks, gp_text_window *window)
 }
 
 /* The block keeps the bytes of its seam, and what follows its last whole record is carried on. */
-static bool hand_over(gp_blocks *blocks, gp_block *block, const gp_text_window *last)
+static bool hand_over(gp_reading *reading, gp_block *block, const gp_text_window *last)
 {
     if (last->consumed > 0 || last == &block->body) {
-        gp_buffer seam_bytes = blocks->carry;
-        blocks->carry = block->seam_bytes;
+        gp_buffer seam_bytes = reading->carry;
+        reading->carry = block->seam_bytes;
         block->seam_bytes = seam_bytes;
-        if (!gp_buffer_append(&blocks->carry, last->text + last->consumed,
+        if (!gp_buffer_append(&reading->carry, last->text + last->consumed,
                               last->length - last->consumed)) {
             return false;
         }
     }
     const gp_text_window *filled = last->consumed > 0 ? last : &block->seam;
     if (filled->consumed > 0) {
-        blocks->after_feed = filled->text[filled->consumed - 1] == '\n';
+        reading->after_feed = filled->text[filled->consumed - 1] == '\n';
     }
-    blocks->state = last->state;
-    blocks->carry_scanned = blocks->carry.length;
+    reading->state = last->state;
+    reading->carry_scanned = reading->carry.length;
     return true;
 }
 
-static bool scan_seam(gp_blocks *blocks, gp_block *block, size_t from, size_t to, bool complete)
+static bool scan_seam(gp_reading *reading, gp_block *block, size_t from, size_t to, bool complete)
 {
-    gp_buffer *carry = &blocks->carry;
+    gp_buffer *carry = &reading->carry;
     if (!gp_buffer_append(carry, block->bytes.data + from, to - from)) {
         return false;
     }
@@ -164,8 +165,8 @@ static bool scan_seam(gp_blocks *blocks, gp_block *block, size_t from, size_t to
     if (block->ends_file && lacks_line_end && !gp_buffer_put(carry, '\n')) {
         return false;
     }
-    block->seam.state = blocks->state;
-    return gp_scan_window(block->source, &block->seam, gp_bytes(carry->data, carry->length),
+    block->seam.state = reading->state;
+    return gp_scan_window(&reading->source, &block->seam, gp_bytes(carry->data, carry->length),
                           complete);
 }
 
@@ -178,72 +179,67 @@ static bool has_line_end(const gp_buffer *bytes)
  * and it may have ended. */
 static bool can_wait(const gp_blocks *blocks, const gp_block *block)
 {
-    size_t length = blocks->carry.length + block->bytes.length;
+    const gp_reading *reading = block->reading;
+    size_t length = reading->carry.length + block->bytes.length;
     bool is_short = block->bytes.length < blocks->block_size;
-    return blocks->carry_scanned > gp_min(blocks->block_size, LONG_RECORD) &&
-           length < 2 * blocks->carry_scanned && length <= block->source->max_record &&
+    return reading->carry_scanned > gp_min(blocks->block_size, LONG_RECORD) &&
+           length < 2 * reading->carry_scanned && length <= reading->source.max_record &&
            !block->ends_file && !block->error && !(is_short && has_line_end(&block->bytes));
 }
 
 /* Returns the window in which the block ends, or NULL if memory ran out. */
-static const gp_text_window *join(gp_blocks *blocks, gp_block *block, size_t guess)
+static const gp_text_window *join(gp_reading *reading, gp_block *block, size_t guess)
 {
     size_t joined = 0;
-    if (blocks->after_return && block->bytes.length > 0) {
+    if (reading->after_return && block->bytes.length > 0) {
         joined = block->bytes.data[0] == '\n';
-        blocks->after_return = false;
+        reading->after_return = false;
     }
     if (guess != GP_NOT_FOUND && guess >= joined) {
-        if (!scan_seam(blocks, block, joined, guess, true)) {
+        if (!scan_seam(reading, block, joined, guess, true)) {
             return NULL;
         }
         if (block->seam.consumed == block->seam.length &&
             block->seam.state == block->guessed_state) {
-            return place(blocks, &block->seam) && place(blocks, &block->body) ? &block->body : NULL;
+            return place(reading, &block->seam) && place(reading, &block->body) ? &block->body : NULL;
         }
         joined = guess;
     }
     forget(&block->body);
-    if (!scan_seam(blocks, block, joined, block->bytes.length,
+    if (!scan_seam(reading, block, joined, block->bytes.length,
                    block->ends_file || may_end_at_return(block))) {
         return NULL;
     }
     const gp_text_window *seam = &block->seam;
     if (may_end_at_return(block) && seam->length > 0 && seam->consumed == seam->length) {
-        blocks->after_return = seam->text[seam->length - 1] == '\r';
+        reading->after_return = seam->text[seam->length - 1] == '\r';
     }
-    return place(blocks, &block->seam) ? &block->seam : NULL;
+    return place(reading, &block->seam) ? &block->seam : NULL;
 }
 
 static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
 {
-    const gp_source *source = block->source;
-    if (block->starts_file) {
-        blocks->line = source->first_line;
-        blocks->state = source->first_state;
-        blocks->blanks.length = 0;
-        blocks->after_return = false;
-        blocks->after_feed = false;
-    }
+    gp_reading *reading = block->reading;
+    const gp_source *source = &reading->source;
     if (can_wait(blocks, block)) {
         forget(&block->body);
-        bool kept = gp_buffer_append(&blocks->carry, block->bytes.data, block->bytes.length);
+        bool kept = gp_buffer_append(&reading->carry, block->bytes.data, block->bytes.length);
         return kept ? NULL : gp_memory_error(blocks->context);
     }
-    const gp_text_window *last = join(blocks, block, guess);
+    const gp_text_window *last = join(reading, block, guess);
     if (!last) {
         forget(&block->seam);
         forget(&block->body);
     }
-    if (!last || !hand_over(blocks, block, last)) {
+    if (!last || !hand_over(reading, block, last)) {
         return gp_memory_error(blocks->context);
     }
-    if (blocks->carry.length > source->max_record + 1) {
-        return gp_record_too_long(source, blocks->line, true);
+    if (reading->carry.length > source->max_record + 1) {
+        return gp_record_too_long(source, reading->line, true);
     }
-    if ((blocks->carry.length > 0 || blocks->state != 0) && block->ends_file) {
-        uint64_t line = blocks->carry.length > 0 ? blocks->line + last->lines_to_open
-                                                 : blocks->line - blocks->after_feed;
+    if ((reading->carry.length > 0 || reading->state != 0) && block->ends_file) {
+        uint64_t line = reading->carry.length > 0 ? reading->line + last->lines_to_open
+                                                 : reading->line - reading->after_feed;
         gp_place open_at = {source->stream->name, line, blocks->context->stage_name};
         return gp_error_new(GP_EDATA, open_at, "%s", source->syntax->unfinished);
     }
@@ -254,7 +250,7 @@ static bool wait_for_turn(gp_blocks *blocks, const gp_block *block)
 {
     for (;;) {
         unsigned epoch = gp_event_epoch(&blocks->turn_passed);
-        if (atomic_load(&blocks->turn) == block->number) {
+        if (atomic_load(&block->reading->turn) == block->number) {
             return true;
         }
         if (atomic_load(&blocks->alarm.raised)) {
@@ -276,21 +272,25 @@ void gp_blocks_scan(gp_blocks *blocks, gp_block *block)
 {
     forget(&block->seam);
     forget(&block->body);
+    gp_reading *reading = block->reading;
+    if (!reading) {
+        return;
+    }
     if (block->claimed) {
         gp_room room = {block->bytes.data, block->bytes.length};
-        block->error = gp_stream_read_at(block->source->stream, block->offset, room);
+        block->error = gp_stream_read_at(reading->source.stream, block->offset, room);
         block->bytes.length = block->error ? 0 : room.size;
     }
     size_t guess = speculate(block);
     bool has_turn = wait_for_turn(blocks, block);
-    if (has_turn && !blocks->broken && block->source && block->bytes.data) {
+    if (has_turn && !reading->broken && block->bytes.data) {
         set_error(block, settle(blocks, block, guess));
     } else {
         forget(&block->body);
     }
     if (has_turn) {
-        blocks->broken |= block->error != NULL;
-        atomic_store(&blocks->turn, block->number + 1);
+        reading->broken |= block->error != NULL;
+        atomic_store(&reading->turn, block->number + 1);
         gp_event_post(&blocks->turn_passed);
     }
 }
@@ -302,7 +302,7 @@ struct block_records {
 
 static gp_gen *records_of(gp_gen *g, const struct block_records *f, gp_text_window *window)
 {
-    const gp_source *source = f->block->source;
+    const gp_source *source = &f->block->reading->source;
     gp_gen *records = gp_child(g, source->syntax->records(source, window));
     if (source->retouch) {
         records = gp_child(g, source->retouch(records, source->retouch_context));
@@ -331,5 +331,5 @@ GP_GENERATOR(block_records, struct block_records, g, f)
 
 gp_gen *gp_block_records(gp_gen *g, gp_blocks *blocks, gp_block *block)
 {
-    return gp_child(g, GP_NEW(block_records, .schema = blocks->schema, .block = block));
+    return gp_child(g, GP_NEW(block_records, .schema = blocks->inputs.schema, .block = block));
 }

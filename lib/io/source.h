@@ -9,7 +9,6 @@ typedef struct gp_syntax gp_syntax;
 
 /* One input whose header has been read. Threads share it, and none changes it. */
 typedef struct gp_source {
-    atomic_uint references;
     gp_stream *stream;
     const gp_syntax *syntax;
     const gp_schema *schema; /* owned; NULL for an input with nothing in it */

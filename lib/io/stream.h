@@ -43,6 +43,7 @@ typedef struct gp_stream {
     bool wrapped;     /* the chunks are no longer the file's own bytes */
     bool transcoded;  /* nor those of its codec, so none may be claimed and no room is lent */
     uint64_t members; /* how many parts of a compressed stream have been verified */
+    bool has_light_serial_decoder; /* which needs a thread of its own, and little memory */
 
     /* The consumer's side. */
     gp_room lent;

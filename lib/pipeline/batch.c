@@ -1,7 +1,7 @@
 #include "lib/pipeline/batch.h"
 
+#include "lib/pipeline/lane.h"
 #include "lib/pipeline/reject.h"
-#include "lib/pipeline/section.h"
 
 /* A worker stops at its first batch, so that should hold all that a usual block gives. */
 #define BATCH_SIZE (128 * GP_KIB)
@@ -44,7 +44,7 @@ GP_GENERATOR(batches, struct batches, g, f)
     GP_BEGIN(g);
     GP_REQUIRE(g, gp_keep_buffer(g, &f->out));
     if (f->packer) {
-        gp_lane_send_notices_to(gp_instance_of(g)->lane, &f->out);
+        gp_instance_of(g)->lane->notices = &f->out;
     }
     while (!gp_ended(gp_input(g))) {
         fill(g, f);

@@ -12,7 +12,7 @@
 typedef enum gp_job_kind {
     GP_JOB_SHORT, /* for any thread, in the order of submission */
     GP_JOB_LONG,  /* it goes first, to a worker or to the thread that waits for it */
-    GP_JOB_FEEDER /* it makes work for the others and may block: it goes first, to a worker */
+    GP_JOB_FEEDER /* it reads an input and may block: it goes first, to a worker */
 } gp_job_kind;
 
 typedef struct gp_job {

@@ -2,8 +2,8 @@
 
 #include "lib/base/text.h"
 #include "lib/json/encode.h"
+#include "lib/pipeline/lane.h"
 #include "lib/pipeline/reject_file.h"
-#include "lib/pipeline/section.h"
 
 #include <inttypes.h>
 
@@ -155,7 +155,7 @@ static bool skip(gp_gen *g, gp_place place, const gp_record *record, const gp_er
     gp_instance *instance = gp_instance_of(g);
     struct gp_lane *lane = instance->lane;
     gp_buffer own = {0};
-    bool noted = append_notice(lane ? gp_lane_notices(lane) : &own, place, record, error);
+    bool noted = append_notice(lane ? lane->notices : &own, place, record, error);
     if (!noted) {
         gp_fail_memory(g);
     } else if (!lane) {

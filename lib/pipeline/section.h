@@ -1,6 +1,6 @@
 /* The parallel section: blocks go round a ring of lanes, and one generator yields what comes of
- * them in input order. A lane holds a block and its own copy of the stages that follow the parser.
- * With one thread there is one lane; with no such stages, lanes only read and scan. */
+ * them in input order. With one thread there is one lane; with no parallel stages, lanes only read
+ * and scan. While one compressed input is read, the other threads scout those after it. */
 #ifndef GP_SECTION_H
 #define GP_SECTION_H
 
@@ -8,14 +8,10 @@
 #include "lib/pipeline/plan.h"
 
 /* For the parser: yields the records of all its blocks. */
-gp_gen *gp_section_of_records(gp_gen *parser, gp_blocks *blocks);
+gp_gen *gp_section_of_records(gp_gen *parser);
 
 /* Takes over a parser that has announced its schema, and yields what these steps would if they
  * followed it. The steps are borrowed. */
 gp_gen *gp_section(gp_gen *parser, gp_plan_step *steps, size_t count);
-
-/* Where the notices of a lane's bad records go. */
-gp_buffer *gp_lane_notices(struct gp_lane *lane);
-void gp_lane_send_notices_to(struct gp_lane *lane, gp_buffer *out);
 
 #endif

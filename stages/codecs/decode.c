@@ -114,6 +114,7 @@ static gp_value decode_some(gp_gen *g, struct decode *f)
         f->outcome = GP_DECODER_OUT_OF_MEMORY;
         return gp_bytes("", 0);
     }
+    f->stream->has_light_serial_decoder = f->outcome != GP_MID_SERIES && f->charged < GP_MIB;
     size_t made = room.size - f->call.out_length;
     f->may_have_more = made > 0 || f->call.verified > 0;
     return gp_bytes(room.data, made);

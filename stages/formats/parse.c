@@ -74,7 +74,7 @@ static const gp_error *open_source(gp_source *source, void *context)
     if (failure) {
         return failure;
     }
-    if (!f->blocks.schema) {
+    if (!f->blocks.inputs.schema) {
         f->first_format = format;
         if (!format->has_dialect && gp_dialect_option(&f->options)) {
             return gp_error_new(GP_EUSAGE,
@@ -123,8 +123,8 @@ GP_GENERATOR(parse, struct parse, g, f)
 {
     GP_BEGIN(g);
     GP_REQUIRE(g, start(g, f));
-    GP_YIELD(g, gp_announce(g, f->blocks.schema));
-    GP_YIELD_FROM(g, gp_section_of_records(g, &f->blocks));
+    GP_YIELD(g, gp_announce(g, f->blocks.inputs.schema));
+    GP_YIELD_FROM(g, gp_section_of_records(g));
     GP_FINALLY(g);
     blame_damage(g, f);
     GP_END(g);

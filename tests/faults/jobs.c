@@ -96,6 +96,7 @@ const struct job jobs[] = {
         .rest = "filter 'qty > 1' ! sort note ! head 3",
         .spills = true,
     },
+    {.source = "read in/many.csv.gz in/many.csv.gz", .rest = "count", .is_threaded = true},
     {.source = "range 0 30", .rest = "aggregate 'm = median(n), all = list(n), s = stddev(n)'"},
     {.source = "read in/many.csv.bgz", .rest = "write out/a.csv.gz", .is_slow = true},
     {
