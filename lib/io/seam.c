@@ -201,7 +201,8 @@ static const gp_text_window *join(gp_reading *reading, gp_block *block, size_t g
         }
         if (block->seam.consumed == block->seam.length &&
             block->seam.state == block->guessed_state) {
-            return place(reading, &block->seam) && place(reading, &block->body) ? &block->body : NULL;
+            return place(reading, &block->seam) && place(reading, &block->body) ? &block->body
+                                                                                : NULL;
         }
         joined = guess;
     }
@@ -239,7 +240,7 @@ static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
     }
     if ((reading->carry.length > 0 || reading->state != 0) && block->ends_file) {
         uint64_t line = reading->carry.length > 0 ? reading->line + last->lines_to_open
-                                                 : reading->line - reading->after_feed;
+                                                  : reading->line - reading->after_feed;
         gp_place open_at = {source->stream->name, line, blocks->context->stage_name};
         return gp_error_new(GP_EDATA, open_at, "%s", source->syntax->unfinished);
     }

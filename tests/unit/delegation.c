@@ -68,7 +68,7 @@ START_TEST(on_one_thread_the_parser_and_the_decompressor_delegate)
     ck_assert_str_eq(total_of(pipeline), "300.50");
     ck_assert_str_eq(chain_of(pipeline), "pipeline > select");
     ck_assert_str_eq(chain_of(upstream(pipeline, "parse")),
-                     "parse > section > block_records > csv_records");
+                     "parse > section > block_records > csv_records > fitting_rows");
     ck_assert_str_eq(chain_of(chunks_of(pipeline)), "decompressed > decode");
     gp_unref(pipeline);
 }
@@ -77,8 +77,9 @@ END_TEST
 START_TEST(a_record_goes_from_the_scanner_to_the_caller_through_no_body)
 {
     gp_gen *pipeline = started("--threads 1 read orders.csv.gz ! skip 1");
-    ck_assert_str_eq(chain_of(pipeline),
-                     "pipeline > skip > parse > section > block_records > csv_records");
+    ck_assert_str_eq(
+        chain_of(pipeline),
+        "pipeline > skip > parse > section > block_records > csv_records > fitting_rows");
     const gp_record *record = gp_current(pipeline).record;
     ck_assert_str_eq(text_of(gp_cell(record, "city")), "Kiel");
     for (gp_gen *g = pipeline; g; g = gp_delegate_of(g)) {
