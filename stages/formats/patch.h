@@ -9,6 +9,7 @@
 
 #include <limits.h>
 
+/* The first bytes of all the texts that are numbers. */
 #define GP_NUMBER_STARTS "0123456789+-. \t"
 
 typedef struct gp_patch {
@@ -18,7 +19,7 @@ typedef struct gp_patch {
     gp_arena texts; /* for the new cells; they last until the next record */
 
     bool suspects[UCHAR_MAX + 1]; /* first bytes of the cells that may change */
-    bool suspects_empty;
+    bool suspects_empty;          /* so may nulls and empty texts */
     gp_record overlay;
     gp_buffer slots;
     gp_buffer values;

@@ -70,7 +70,7 @@ GP_HOT_INLINE bool gp_copy_bare_cells(char *out, const gp_row *row, gp_value spa
 }
 
 /* Takes in so many bytes that were copied to the buffer's end, and then one more. Reserving always
- * leaves room for that. */
+ * leaves room for that, so this is always true. */
 GP_HOT_INLINE bool gp_keep_and_put(gp_buffer *out, size_t length, char last)
 {
     const size_t end = out->length + length;

@@ -34,16 +34,20 @@ GP_HOT_INLINE bool append_text(gp_buffer *out, gp_value text, char delimiter)
     return gp_append_and_put(out, text, delimiter);
 }
 
-/* A value with no text of its own is printed in place, if it cannot hold the delimiter. */
+/* A value with no text of its own is printed in place, and stays if it cannot hold the delimiter.
+ */
 static bool append_spelled(gp_buffer *out, gp_value value, char delimiter)
 {
-    if (value.kind == GP_BOOL || (delimiter != ',' && delimiter != ';' && delimiter != '\t')) {
-        gp_spelling room;
-        return append_text(out, gp_value_text(value, &room), delimiter);
+    if (!gp_buffer_reserve(out, sizeof(gp_spelling))) {
+        return false;
     }
-    return gp_buffer_reserve(out, sizeof(gp_spelling)) &&
-           gp_keep_and_put(out, gp_value_text(value, (gp_spelling *)gp_buffer_end(out)).length,
-                           delimiter);
+    gp_value text = gp_value_text(value, (gp_spelling *)gp_buffer_end(out));
+    bool is_usual = delimiter == ',' || delimiter == ';' || delimiter == '\t';
+    if (GP_LIKELY(is_usual && text.text == gp_buffer_end(out))) {
+        return gp_keep_and_put(out, text.length, delimiter);
+    }
+    gp_spelling room;
+    return append_text(out, gp_value_text(value, &room), delimiter);
 }
 
 GP_HOT_INLINE bool append_value(gp_buffer *out, gp_value value, char delimiter)
@@ -73,8 +77,8 @@ GP_HOT_INLINE bool append_raw_cell(gp_buffer *out, const gp_row *row, size_t col
     if (GP_UNLIKELY(quotes && row->quote != '"')) {
         return append_odd_cell(out, row, column, delimiter);
     }
-    if (gp_copy_bare(gp_buffer_end(out), inside, specials_for(delimiter)) &&
-        inside.length >= quotes) {
+    const bool is_empty_text = quotes && inside.length == 0;
+    if (!is_empty_text && gp_copy_bare(gp_buffer_end(out), inside, specials_for(delimiter))) {
         return gp_keep_and_put(out, inside.length, delimiter);
     }
     return quotes ? gp_append_and_put(out, raw, delimiter)
@@ -273,7 +277,9 @@ static bool append_names(gp_writing *writing, gp_buffer *out)
             appended = appended && append_value(out, cell, writing->delimiter);
         }
     }
-    out->length -= appended;
+    if (appended) {
+        out->length--; /* the last delimiter */
+    }
     return appended;
 }
 
