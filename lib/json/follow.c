@@ -4,7 +4,7 @@
 #include "lib/simd/simd.h"
 
 struct search {
-    const char *limit; /* at least GP_WORD bytes lie before it */
+    gp_value json; /* of at least GP_WORD bytes */
     gp_value found;
 };
 
@@ -14,9 +14,9 @@ struct word {
     size_t overlap;
 };
 
-GP_HOT_INLINE struct word word_at(const char *at, const char *limit)
+GP_HOT_INLINE struct word word_at(const char *at, gp_value json)
 {
-    size_t overlap = GP_WORD - gp_min((size_t)(limit - at), GP_WORD);
+    size_t overlap = GP_WORD - gp_min((size_t)(json.text + json.length - at), GP_WORD);
     return (struct word){at - overlap, overlap};
 }
 
@@ -67,11 +67,11 @@ GP_HOT_INLINE uint64_t marks_in(struct word word, char initial, struct carry *ca
 
 /* From between two tokens of an object: the next such string that is not in an inner object, or
  * the closing brace. */
-GP_HOT_INLINE const char *next_candidate(const char *at, const char *limit, char initial)
+GP_HOT_INLINE const char *next_candidate(const char *at, gp_value json, char initial)
 {
     struct carry carry = {0};
     for (size_t depth = 0;; at += GP_WORD) {
-        uint64_t marks = marks_in(word_at(at, limit), initial, &carry);
+        uint64_t marks = marks_in(word_at(at, json), initial, &carry);
         for (; marks != 0; marks &= marks - 1) {
             const char *mark = at + __builtin_ctzll(marks);
             if (*mark == '{') {
@@ -139,8 +139,8 @@ static const char *follow_key(struct search *search, const char *object, gp_valu
     const char initial = (char)(name.length > 0 ? name.text[0] : '"');
     size_t longest = 0;
     const char *at = object + 1;
-    while (*at != '}' && *(at = next_candidate(at, search->limit, initial)) != '}') {
-        gp_value string = gp_json_string_at(at, search->limit);
+    while (*at != '}' && *(at = next_candidate(at, search->json, initial)) != '}') {
+        gp_value string = gp_json_string_at(at, search->json);
         at += string.length;
         size_t length = *at == ':' ? match_key(string, name) : GP_NOT_FOUND;
         if (length != GP_NOT_FOUND && length >= longest) {
@@ -155,7 +155,7 @@ static const char *follow_key(struct search *search, const char *object, gp_valu
 static const char *follow(struct search *search, const char *value, gp_value steps)
 {
     if (steps.length == 0) {
-        search->found = gp_json_token_at(value, search->limit);
+        search->found = gp_json_token_at(value, search->json);
         return value + search->found.length;
     }
     search->found = gp_invalid();
@@ -165,7 +165,7 @@ static const char *follow(struct search *search, const char *value, gp_value ste
     if (steps.text[0] != '[' || *value != '[') {
         return value;
     }
-    gp_value array = gp_json_token_at(value, search->limit);
+    gp_value array = gp_json_token_at(value, search->json);
     gp_value element = element_of(array, &steps);
     if (element.kind != GP_INVALID) {
         follow(search, element.text, steps);
@@ -184,7 +184,7 @@ gp_value gp_json_follow(gp_value cell, gp_value steps)
         gp_copy_short(padded, cell.text, cell.length);
         text = padded;
     }
-    struct search search = {.limit = text + gp_max(cell.length, GP_WORD)};
+    struct search search = {.json = gp_bytes(text, gp_max(cell.length, GP_WORD))};
     follow(&search, text, steps);
     if (search.found.kind != GP_INVALID) {
         search.found.text = cell.text + (search.found.text - text);

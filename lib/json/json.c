@@ -71,10 +71,10 @@ bool gp_json_next(gp_json_cursor *cursor)
         return false;
     }
     if (*cursor->end == '}') {
-        cursor->key = gp_json_string_at(at, cursor->end);
+        cursor->key = gp_json_string_at(at, cursor->json);
         at += cursor->key.length + 1;
     }
-    cursor->token = gp_json_token_at(at, cursor->end);
+    cursor->token = gp_json_token_at(at, cursor->json);
     cursor->at = at + cursor->token.length + 1;
     return true;
 }
@@ -87,7 +87,7 @@ bool gp_json_next_leaf(gp_json_cursor *cursor)
             cursor->at++;
             continue;
         }
-        cursor->token = gp_json_token_at(start, cursor->end);
+        cursor->token = gp_json_token_at(start, cursor->json);
         cursor->at += cursor->token.length;
         if (*cursor->at != ':') {
             return true;
@@ -101,7 +101,7 @@ gp_value gp_json_compact(gp_value text, char *room)
     const char *end = text.text + text.length;
     size_t length = 0;
     for (const char *at = text.text; at < end;) {
-        size_t taken = *at == '"' ? gp_json_string_at(at, end).length : 1;
+        size_t taken = *at == '"' ? gp_json_string_at(at, text).length : 1;
         if (!gp_is_json_space(*at)) {
             gp_copy_short(room + length, at, taken);
             length += taken;

@@ -13,6 +13,7 @@
 
 /* Goes through an array's elements or an object's members. */
 typedef struct gp_json_cursor {
+    gp_value json;
     const char *at;
     const char *end; /* the closing bracket */
     gp_value key;    /* a token; null in an array */
@@ -31,7 +32,7 @@ static inline bool gp_is_json_array(gp_value value)
 
 static inline gp_json_cursor gp_json_enter(gp_value json)
 {
-    return (gp_json_cursor){.at = json.text + 1, .end = json.text + json.length - 1};
+    return (gp_json_cursor){.json = json, .at = json.text + 1, .end = json.text + json.length - 1};
 }
 
 /* Moves to the first, then the next; false when none is left. */

@@ -47,10 +47,10 @@ static bool has_members(const char *json)
 
 /* Returns the end of the object, which is not looked for beforehand; NULL if memory ran out. */
 static const char *add_members(gp_flattener *flattener, const struct name *parent, const char *at,
-                               const char *limit)
+                               gp_value cell)
 {
     while (at && *at != '}') {
-        gp_value token = gp_json_string_at(at + 1, limit);
+        gp_value token = gp_json_string_at(at + 1, cell);
         gp_value key = gp_json_decode_in(&flattener->scratch, token);
         if (key.kind == GP_INVALID) {
             return NULL;
@@ -58,10 +58,10 @@ static const char *add_members(gp_flattener *flattener, const struct name *paren
         struct name name = {parent, key, parent->length + 1 + key.length};
         at = token.text + token.length + 1;
         if (has_members(at)) {
-            at = add_members(flattener, &name, at, limit);
+            at = add_members(flattener, &name, at, cell);
             continue;
         }
-        token = gp_json_token_at(at, limit);
+        token = gp_json_token_at(at, cell);
         gp_value value = gp_json_decode_in(&flattener->scratch, token);
         if (value.kind == GP_INVALID || !add_nested(flattener, &name, value)) {
             return NULL;
@@ -107,8 +107,9 @@ static bool add_columns(gp_flattener *flattener, const gp_record *record)
         if (column == schema->width) {
             return true;
         }
+        flattener->met_object = true;
         struct name name = {NULL, schema->names[column], schema->names[column].length};
-        if (!add_members(flattener, &name, object.text, object.text + object.length)) {
+        if (!add_members(flattener, &name, object.text, object)) {
             return false;
         }
     }
@@ -164,15 +165,13 @@ static const gp_schema *tell_apart(gp_flattener *flattener, const gp_schema *sha
                        shape->from_header);
 }
 
-static const gp_schema *find_shape(gp_flattener *flattener, bool from_header)
+static const gp_schema *find_shape(gp_flattener *flattener, const gp_schema *own)
 {
-    const gp_buffer *listing = &flattener->listing;
-    const gp_schema *shape = flattener->record.schema;
-    if (shape && shape->from_header == from_header &&
-        gp_schema_lists(shape, listing->data, listing->length)) {
-        return shape;
+    if (!flattener->met_object && own->open && !own->has_repeats) {
+        return own;
     }
-    shape = gp_shape_of(&flattener->shapes, listing->data, listing->length, from_header);
+    const gp_buffer *listing = &flattener->listing;
+    const gp_schema *shape = gp_shape_of(&flattener->shapes, listing->data, listing->length, own->from_header);
     return shape && shape->has_repeats ? tell_apart(flattener, shape) : shape;
 }
 
@@ -183,6 +182,7 @@ const gp_record *gp_flatten_record(gp_gen *g, gp_flattener *flattener, const gp_
     flattener->values.length = 0;
     flattener->nested.length = 0;
     flattener->listing.length = 0;
+    flattener->met_object = false;
     bool added = add_columns(flattener, record);
     if (flattener->values.length / sizeof(gp_value) > GP_MAX_COLUMNS) {
         gp_place place = {gp_record_file(record), gp_record_line(record), g->context->stage_name};
@@ -191,7 +191,7 @@ const gp_record *gp_flatten_record(gp_gen *g, gp_flattener *flattener, const gp_
                                  GP_MAX_COLUMNS));
         return NULL;
     }
-    flat->schema = added ? find_shape(flattener, record->schema->from_header) : NULL;
+    flat->schema = added ? find_shape(flattener, record->schema) : NULL;
     if (!flat->schema) {
         gp_fail_memory(g);
         return NULL;
