@@ -66,10 +66,11 @@ static inline bool gp_overlay_fits(const gp_overlay *overlay, const gp_record *u
     return GP_LIKELY(under->schema == overlay->laid_over);
 }
 
+/* The slow half of gp_overlay_refit. */
 bool gp_overlay_switch(gp_overlay *overlay, const gp_schema *under);
 
-/* As gp_overlay_fits, but it goes back to a recent layout if one fits. That suits a stage that
- * keeps nothing else about the shape when it lays out. */
+/* As gp_overlay_fits, but it goes back to a recent layout if one fits. Whatever else the stage
+ * keeps about a shape must then be fitted apart from laying out. */
 static inline bool gp_overlay_refit(gp_overlay *overlay, const gp_record *under)
 {
     return gp_overlay_fits(overlay, under) || gp_overlay_switch(overlay, under->schema);

@@ -18,8 +18,7 @@ struct gp_schema {
     bool has_repeats; /* some name is there more than once */
     size_t width;
     gp_value listing; /* all the names, as gp_list_name wrote them */
-    uint32_t
-        *table; /* by a name's look, or by its hash if that slot was taken: a column + 1, or 0 */
+    uint32_t *table;  /* a column + 1, or 0: by a name's look, else by its hash */
     size_t table_mask;
     _Atomic(const gp_schema *) folded; /* the same names, in one letter case and normal form */
     gp_value names[];

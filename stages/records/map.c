@@ -36,7 +36,8 @@ static bool lay_out(gp_gen *g, struct map *f, const gp_schema *schema)
 static bool assign_each(gp_gen *g, struct map *f)
 {
     gp_program *program = &f->program;
-    if (!gp_refuse_paths(g, &f->columns, program->record)) {
+    if (!gp_fit_columns(g, &f->columns, program->record) ||
+        !gp_refuse_paths(g, &f->columns, program->record)) {
         return false;
     }
     for (size_t i = 0; i < f->columns.count; i++) {
@@ -64,19 +65,13 @@ static inline bool assign(struct map *f)
     return true;
 }
 
-/* --each reads through `columns`, which knows only the last shape to be laid out. */
-static bool fits(struct map *f, const gp_record *record)
-{
-    return gp_overlay_fits(&f->overlay, record) ||
-           (!f->each && gp_overlay_refit(&f->overlay, record));
-}
-
 GP_GENERATOR(map, struct map, g, f)
 {
     GP_BEGIN(g);
     GP_EACH(g, item, gp_input(g)) {
         GP_REQUIRE(g, gp_program_next(&f->program, item.record));
-        GP_REQUIRE(g, fits(f, item.record) || lay_out(g, f, item.record->schema));
+        GP_REQUIRE(g, gp_overlay_refit(&f->overlay, item.record) ||
+                          lay_out(g, f, item.record->schema));
         if (f->each ? assign_each(g, f) : assign(f)) {
             GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
         } else {

@@ -132,8 +132,8 @@ static bool refuse_paths(gp_gen *g, const struct rename *f, const gp_record *rec
 /* Paths are refused through `renamings`, which know only the last shape to be laid out. */
 static bool fits(struct rename *f, const gp_record *record)
 {
-    return gp_overlay_fits(&f->overlay, record) ||
-           (!f->has_paths && gp_overlay_refit(&f->overlay, record));
+    return f->has_paths ? gp_overlay_fits(&f->overlay, record)
+                        : gp_overlay_refit(&f->overlay, record);
 }
 
 GP_GENERATOR(rename, struct rename, g, f)

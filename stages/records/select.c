@@ -38,6 +38,9 @@ static bool lay_out(gp_gen *g, struct select *f, const gp_schema *schema)
 /* The overlay has a value for each column that the record does not have itself. */
 static bool follow_paths(gp_gen *g, struct select *f, const gp_record *record)
 {
+    if (!gp_fit_columns(g, &f->columns, record)) {
+        return false;
+    }
     if (f->drops) {
         return gp_refuse_paths(g, &f->columns, record);
     }
@@ -53,18 +56,12 @@ static bool follow_paths(gp_gen *g, struct select *f, const gp_record *record)
     return true;
 }
 
-/* Paths are followed through `columns`, which knows only the last shape to be laid out. */
-static bool fits(struct select *f, const gp_record *record)
-{
-    return gp_overlay_fits(&f->overlay, record) ||
-           (!f->has_paths && gp_overlay_refit(&f->overlay, record));
-}
-
 GP_GENERATOR(select, struct select, g, f)
 {
     GP_BEGIN(g);
     GP_EACH(g, item, gp_input(g)) {
-        GP_REQUIRE(g, fits(f, item.record) || lay_out(g, f, item.record->schema));
+        GP_REQUIRE(g, gp_overlay_refit(&f->overlay, item.record) ||
+                          lay_out(g, f, item.record->schema));
         GP_REQUIRE(g, !f->has_paths || follow_paths(g, f, item.record));
         GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
     }

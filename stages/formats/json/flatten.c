@@ -4,13 +4,6 @@
 
 #include <stdio.h>
 
-/* A name that is being put together: the keys from the record's own down to a nested one. */
-struct name {
-    const struct name *parent;
-    gp_value key;
-    size_t length; /* of the whole */
-};
-
 static void free_shapes(void *shapes)
 {
     gp_shapes_free(shapes);
@@ -20,21 +13,19 @@ bool gp_keep_flattener(gp_gen *g, gp_flattener *flattener)
 {
     return gp_keep_buffer(g, &flattener->values) && gp_keep_buffer(g, &flattener->nested) &&
            gp_keep_buffer(g, &flattener->listing) && gp_keep_arena(g, &flattener->scratch) &&
-           gp_defer(g, free_shapes, &flattener->shapes);
+           gp_keep_buffer(g, &flattener->prefix) && gp_defer(g, free_shapes, &flattener->shapes);
 }
 
-GP_HOT_INLINE bool add_nested(gp_flattener *flattener, const struct name *name, gp_value value)
+GP_HOT_INLINE bool add_nested(gp_flattener *flattener, gp_value key, gp_value value)
 {
-    char *text = gp_list_blank_name(&flattener->listing, name->length);
-    if (!text || !gp_buffer_put(&flattener->nested, true) ||
+    const gp_value prefix = gp_bytes(flattener->prefix.data, flattener->prefix.length);
+    char *name = gp_list_blank_name(&flattener->listing, (size_t)prefix.length + key.length);
+    if (!name || !gp_buffer_put(&flattener->nested, true) ||
         !gp_buffer_reserve(&flattener->values, sizeof value)) {
         return false;
     }
-    for (; name->parent; name = name->parent) {
-        text[name->parent->length] = '.';
-        gp_copy_short(text + name->parent->length + 1, name->key.text, name->key.length);
-    }
-    gp_copy_short(text, name->key.text, name->key.length);
+    gp_copy_short(name, prefix.text, prefix.length);
+    gp_copy_short(name + prefix.length, key.text, key.length);
     *(gp_value *)(void *)gp_buffer_end(&flattener->values) = value;
     flattener->values.length += sizeof value;
     return true;
@@ -45,29 +36,35 @@ static bool has_members(const char *json)
     return json[0] == '{' && json[1] != '}';
 }
 
-/* Returns the end of the object, which is not looked for beforehand; NULL if memory ran out. */
-static const char *add_members(gp_flattener *flattener, const struct name *parent, const char *at,
+/* For the object that starts there, under that key. Returns its end, which is not looked for
+ * beforehand; NULL if memory ran out. */
+static const char *add_members(gp_flattener *flattener, gp_value own_key, const char *at,
                                gp_value cell)
 {
+    gp_buffer *prefix = &flattener->prefix;
+    const size_t outer_length = prefix->length;
+    if (!gp_buffer_append(prefix, own_key.text, own_key.length) || !gp_buffer_put(prefix, '.')) {
+        return NULL;
+    }
     while (at && *at != '}') {
         gp_value token = gp_json_string_at(at + 1, cell);
         gp_value key = gp_json_decode_in(&flattener->scratch, token);
         if (key.kind == GP_INVALID) {
             return NULL;
         }
-        struct name name = {parent, key, parent->length + 1 + key.length};
         at = token.text + token.length + 1;
         if (has_members(at)) {
-            at = add_members(flattener, &name, at, cell);
+            at = add_members(flattener, key, at, cell);
             continue;
         }
         token = gp_json_token_at(at, cell);
         gp_value value = gp_json_decode_in(&flattener->scratch, token);
-        if (value.kind == GP_INVALID || !add_nested(flattener, &name, value)) {
+        if (value.kind == GP_INVALID || !add_nested(flattener, key, value)) {
             return NULL;
         }
         at += token.length;
     }
+    prefix->length = outer_length;
     return at ? at + 1 : NULL;
 }
 
@@ -108,8 +105,7 @@ static bool add_columns(gp_flattener *flattener, const gp_record *record)
             return true;
         }
         flattener->met_object = true;
-        struct name name = {NULL, schema->names[column], schema->names[column].length};
-        if (!add_members(flattener, &name, object.text, object)) {
+        if (!add_members(flattener, schema->names[column], object.text, object)) {
             return false;
         }
     }
@@ -171,7 +167,8 @@ static const gp_schema *find_shape(gp_flattener *flattener, const gp_schema *own
         return own;
     }
     const gp_buffer *listing = &flattener->listing;
-    const gp_schema *shape = gp_shape_of(&flattener->shapes, listing->data, listing->length, own->from_header);
+    const gp_schema *shape =
+        gp_shape_of(&flattener->shapes, listing->data, listing->length, own->from_header);
     return shape && shape->has_repeats ? tell_apart(flattener, shape) : shape;
 }
 
@@ -182,6 +179,7 @@ const gp_record *gp_flatten_record(gp_gen *g, gp_flattener *flattener, const gp_
     flattener->values.length = 0;
     flattener->nested.length = 0;
     flattener->listing.length = 0;
+    flattener->prefix.length = 0;
     flattener->met_object = false;
     bool added = add_columns(flattener, record);
     if (flattener->values.length / sizeof(gp_value) > GP_MAX_COLUMNS) {

@@ -13,6 +13,7 @@ typedef struct gp_flattener {
     gp_buffer values;
     gp_buffer nested; /* a flag for each value */
     gp_buffer listing;
+    gp_buffer prefix; /* the keys down to the object in hand, each with its dot */
     bool met_object;
     gp_arena scratch;
     gp_shapes shapes;
@@ -22,7 +23,8 @@ typedef struct gp_flattener {
 bool gp_keep_flattener(gp_gen *g, gp_flattener *flattener);
 
 /* The flat record, which lasts until the next call and no longer than the one it is made from. Its
- * shape is open, and usually keeps its address while the names stay the same. NULL if that has failed g. */
+ * shape is open, and usually keeps its address while the names stay the same. NULL if that has
+ * failed g. */
 const gp_record *gp_flatten_record(gp_gen *g, gp_flattener *flattener, const gp_record *record);
 
 #endif
