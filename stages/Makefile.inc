@@ -73,6 +73,7 @@ core_sources += \
 	%D%/formats/write/dress.c \
 	%D%/formats/write/json.c \
 	%D%/formats/write/markdown.c \
+	%D%/formats/write/rows_ahead.c \
 	%D%/formats/write/table.c \
 	%D%/formats/write/tabulate.c \
 	%D%/formats/write/tsv.c \

@@ -8,7 +8,8 @@
 GP_HOT_INLINE unsigned gp_places_of_three(const char *text, char a, char b, char c)
 {
     gp_sixteen bytes = gp_load_sixteen(text);
-    return gp_sixteen_mask((bytes == (signed char)a) | (bytes == (signed char)b) | (bytes == (signed char)c));
+    return gp_sixteen_mask((bytes == (signed char)a) | (bytes == (signed char)b) |
+                           (bytes == (signed char)c));
 }
 
 /* The first of three bytes, one of which must come. Near the end it loads the last sixteen, since a

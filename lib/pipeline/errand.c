@@ -13,7 +13,7 @@ void gp_send_errand(gp_gen *g, gp_errand *errand, gp_gen *source)
     errand->pool = &gp_run_of(g)->pool;
     errand->job.run = pull;
     errand->job.context = errand;
-    errand->job.kind = GP_JOB_LONG;
+    errand->job.kind = errand->is_short ? GP_JOB_SHORT : GP_JOB_LONG;
     gp_pool_submit(errand->pool, &errand->job);
 }
 

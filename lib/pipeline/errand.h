@@ -10,6 +10,7 @@ typedef struct gp_errand {
     gp_pool *pool;
     gp_gen *source; /* owned */
     gp_value item;
+    bool is_short; /* set by the owner of many: any thread that waits may then do this one */
 } gp_errand;
 
 /* Takes over a generator that never blocks and runs none of the user's code. The owner must leave

@@ -14,38 +14,17 @@ struct format {
     bool tabulates; /* the rows must wait until all the columns are known */
 };
 
-/* Pulls records from g's input. */
-static gp_gen *rows_of(gp_gen *g, gp_writing *writing)
-{
-    const gp_writer *writer = writing->writer;
-    if (writer->one_column && writing->schema->width > 1) {
-        gp_fail(g, GP_EUSAGE, "lines has one column, and there are %zu (select one)",
-                writing->schema->width);
-        return NULL;
-    }
-    if (!gp_pull_from(g, gp_dressed(g, writing))) {
-        return NULL;
-    }
-    return writer->whole ? writer->whole(g, writing) : gp_batches(g, writer->row, writing);
-}
-
 GP_GENERATOR(format_rows, struct format, g, f)
 {
     GP_BEGIN(g);
-    GP_YIELD_FROM(g, f->tabulates ? gp_flat_batches(g, &f->writing) : rows_of(g, &f->writing));
+    GP_YIELD_FROM(g, f->tabulates ? gp_flat_batches(g, &f->writing) : gp_rows(g, &f->writing));
     GP_END(g);
 }
 
 GP_GENERATOR(format, struct format, g, f)
 {
     GP_BEGIN(g);
-    if (f->tabulates) {
-        GP_REQUIRE(g, gp_pull_from(g, gp_tabulated(g, &f->writing)));
-        GP_EACH(g, columns_known, gp_input(g)) {
-            break;
-        }
-        GP_REQUIRE(g, gp_pull_from(g, rows_of(g, &f->writing)));
-    }
+    GP_REQUIRE(g, !f->tabulates || gp_pull_from(g, gp_tabulated(g, &f->writing)));
     GP_YIELD_FROM(g, gp_document(g, &f->writing));
     GP_END(g);
 }

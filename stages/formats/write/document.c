@@ -1,4 +1,4 @@
-/* What stands around the rows. */
+/* The rows, and what stands around them. */
 #include "lib/base/text.h"
 #include "stages/formats/text.h"
 #include "stages/formats/write/writer.h"
@@ -33,6 +33,20 @@ bool gp_protect_header(gp_buffer *out, size_t start, const char *line_end)
     memcpy(out->data + start, line_end, shift);
     out->length += shift;
     return true;
+}
+
+gp_gen *gp_rows(gp_gen *g, gp_writing *writing)
+{
+    const gp_writer *writer = writing->writer;
+    if (writer->one_column && writing->schema->width > 1) {
+        gp_fail(g, GP_EUSAGE, "lines has one column, and there are %zu (select one)",
+                writing->schema->width);
+        return NULL;
+    }
+    if (!gp_pull_from(g, gp_dressed(g, writing))) {
+        return NULL;
+    }
+    return writer->whole ? writer->whole(g, writing) : gp_batches(g, writer->row, writing);
 }
 
 struct document {

@@ -6,6 +6,8 @@
 #include "stages/formats/json/flatten.h"
 #include "stages/formats/write/writer.h"
 
+#define LARGEST_BATCH_AHEAD GP_MIB
+
 struct flat_batches {
     const gp_writing *writing;
     gp_flattener flattener;
@@ -13,11 +15,16 @@ struct flat_batches {
     gp_packer packer;
 };
 
+static bool prepares(const gp_writing *writing)
+{
+    return writing->writer->prepare && !gp_needs_dressing(writing);
+}
+
 static bool pack(gp_gen *g, void *frame, const gp_record *record, gp_buffer *out)
 {
     struct flat_batches *f = frame;
     const gp_record *flat = gp_flatten_record(g, &f->flattener, record);
-    if (flat && f->writing->writer->prepare && !gp_needs_dressing(f->writing)) {
+    if (flat && prepares(f->writing)) {
         if (!f->writing->writer->prepare(f->writing, flat, &f->prepared)) {
             return gp_fail_memory(g);
         }
@@ -43,8 +50,8 @@ gp_gen *gp_flat_batches(gp_gen *g, const gp_writing *writing)
 
 struct tabulated {
     gp_writing *writing;
-    const gp_schema *open;
     gp_spool spool;
+    size_t largest_batch;
     gp_unpacker unpacker;
     gp_table seen;
     gp_buffer listing;
@@ -84,14 +91,31 @@ static bool take_batch(gp_gen *g, struct tabulated *f, gp_value batch)
             return false;
         }
     }
+    f->largest_batch = gp_max(f->largest_batch, batch.length);
     return gp_spool_add(g, &f->spool, batch);
+}
+
+gp_gen *gp_table_records(gp_gen *g, gp_gen *batches, const gp_writing *writing)
+{
+    /* The first record of each batch brings its names, so the stream needs no schema. */
+    return gp_child(g, gp_conform(gp_unpacking(batches, NULL), writing->schema));
+}
+
+static gp_gen *replayed_rows(gp_gen *g, struct tabulated *f)
+{
+    gp_gen *batches = gp_spool_replay(g, &f->spool);
+    if (prepares(f->writing) && gp_run_of(g)->threads > 1 && f->spool.file.size > 0 &&
+        f->largest_batch <= LARGEST_BATCH_AHEAD) {
+        return gp_pull_from(g, batches) ? gp_rows_ahead(g, f->writing) : NULL;
+    }
+    return gp_pull_from(g, gp_table_records(g, batches, f->writing)) ? gp_rows(g, f->writing)
+                                                                     : NULL;
 }
 
 GP_GENERATOR(tabulated, struct tabulated, g, f)
 {
     GP_BEGIN(g);
-    f->open = f->writing->schema;
-    GP_REQUIRE(g, gp_keep_spool(g, &f->spool) && gp_keep_unpacker(g, &f->unpacker, f->open) &&
+    GP_REQUIRE(g, gp_keep_spool(g, &f->spool) && gp_keep_unpacker(g, &f->unpacker, NULL) &&
                       gp_keep_table(g, &f->seen, 0) && gp_keep_buffer(g, &f->listing));
     GP_EACH(g, batch, gp_input(g)) {
         GP_REQUIRE(g, take_batch(g, f, batch));
@@ -100,9 +124,7 @@ GP_GENERATOR(tabulated, struct tabulated, g, f)
     GP_REQUIRE(g, f->fixed || gp_fail_memory(g));
     gp_stage_yields(g, f->fixed); /* the header may be written after this has ended */
     f->writing->schema = f->fixed;
-    GP_YIELD(g, gp_null());
-    GP_YIELD_FROM(
-        g, gp_child(g, gp_conform(gp_unpacking(gp_spool_replay(g, &f->spool), f->open), f->fixed)));
+    GP_YIELD_FROM(g, replayed_rows(g, f));
     GP_FINALLY(g);
     gp_schema_unref(f->fixed);
     GP_END(g);

@@ -38,6 +38,7 @@ typedef struct gp_writer {
     gp_encoder *row;
 
     /* Optional. While the columns are still unknown: does in a lane what it can of `row`'s work.
+     * Then `row` must reject nothing and leave the gp_writing alone, since threads will share that.
      * False if memory ran out. */
     bool (*prepare)(const gp_writing *writing, const gp_record *record, gp_prepared_row *row);
 
@@ -80,14 +81,23 @@ static inline bool gp_needs_dressing(const gp_writing *writing)
 /* Records with --null and --decimal-comma applied, and formulas guarded. */
 gp_gen *gp_dressed(gp_gen *g, gp_writing *writing);
 
+/* Batches of rows, made from records with the gp_writing's columns. */
+gp_gen *gp_rows(gp_gen *g, gp_writing *writing);
+
 /* Batches of rows, between the header and the footer. */
 gp_gen *gp_document(gp_gen *g, gp_writing *writing);
 
 /* From an open stream to a table, in two halves. The first yields batches of flattened, packed
  * records. The second keeps those until it has seen every name, sets the gp_writing's schema,
- * yields one null, and then the records with those columns. */
+ * and then yields batches of rows. */
 gp_gen *gp_flat_batches(gp_gen *g, const gp_writing *writing);
 gp_gen *gp_tabulated(gp_gen *g, gp_writing *writing);
+
+/* Takes over batches from the first half. Yields their records, with the gp_writing's columns. */
+gp_gen *gp_table_records(gp_gen *g, gp_gen *batches, const gp_writing *writing);
+
+/* For g's input of such batches, whose records were prepared: makes the rows on several threads. */
+gp_gen *gp_rows_ahead(gp_gen *g, gp_writing *writing);
 
 #define GP_BOM "\xEF\xBB\xBF"
 
