@@ -14,7 +14,8 @@ core_sources += \
 	%D%/base/ledger.c \
 	%D%/base/ledger.h \
 	%D%/base/text.c \
-	%D%/base/text.h
+	%D%/base/text.h \
+	%D%/base/word.h
 
 core_sources += \
 	%D%/expr/compare.c \
@@ -181,16 +182,21 @@ core_sources += \
 core_sources += \
 	%D%/value/arithmetic.c \
 	%D%/value/arithmetic.h \
+	%D%/value/characters.c \
+	%D%/value/characters.h \
 	%D%/value/date.c \
 	%D%/value/date.h \
 	%D%/value/date_format.c \
 	%D%/value/date_format.h \
 	%D%/value/date_scan.h \
+	%D%/value/digits.h \
 	%D%/value/number.c \
 	%D%/value/number.h \
 	%D%/value/order.c \
 	%D%/value/order.h \
 	%D%/value/print.c \
+	%D%/value/real.c \
+	%D%/value/real.h \
 	%D%/value/value.c
 
 kernel_sources += %D%/json/check_kernel.c %D%/simd/utf8_kernel.c

@@ -1,5 +1,6 @@
 # A new suite is a file in unit/ and a line here. Files in cases/ are found by name.
 unit_suites = \
+	%D%/unit/characters.c \
 	%D%/unit/codecs.c \
 	%D%/unit/compose.c \
 	%D%/unit/dates.c \
@@ -21,6 +22,7 @@ unit_suites = \
 	%D%/unit/parts.c \
 	%D%/unit/round_trip.c \
 	%D%/unit/scanner.c \
+	%D%/unit/shortcuts.c \
 	%D%/unit/stage_functions.c \
 	%D%/unit/threads.c \
 	%D%/unit/tools.c \

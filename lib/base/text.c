@@ -27,18 +27,6 @@ char *gp_copy_text(gp_value text)
     return copy && text.length > 0 ? memcpy(copy, text.text, text.length) : copy;
 }
 
-gp_value gp_trimmed(gp_value text)
-{
-    while (text.length > 0 && gp_is_blank(text.text[0])) {
-        text.text++;
-        text.length--;
-    }
-    while (text.length > 0 && gp_is_blank(text.text[text.length - 1])) {
-        text.length--;
-    }
-    return text;
-}
-
 /* The size of the first character, or 0 if it is not UTF-8. */
 static size_t decode(const char *text, size_t length, utf8proc_int32_t *code)
 {

@@ -20,7 +20,17 @@ bool gp_is_word(gp_value text, const char *word);
 char *gp_copy_text(gp_value text);
 
 /* Without its surrounding spaces and tabs. */
-gp_value gp_trimmed(gp_value text);
+static inline gp_value gp_trimmed(gp_value text)
+{
+    while (text.length > 0 && gp_is_blank(text.text[0])) {
+        text.text++;
+        text.length--;
+    }
+    while (text.length > 0 && gp_is_blank(text.text[text.length - 1])) {
+        text.length--;
+    }
+    return text;
+}
 
 /* The length of the longest prefix that is UTF-8. */
 size_t gp_utf8_prefix(const char *text, size_t length);

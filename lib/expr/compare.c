@@ -5,7 +5,7 @@
 
 static gp_value holds(const gp_node *node, int order)
 {
-    int relation = order < 0 ? GP_LESS : (order > 0 ? GP_GREATER : GP_EQUAL);
+    int relation = GP_LESS << ((order >= 0) + (order > 0));
     return gp_bool(node->variant & relation);
 }
 
@@ -51,16 +51,16 @@ static gp_value compare_with_null(const gp_node *node, gp_program *program)
     return value.kind == GP_INVALID ? value : holds(node, !gp_is_empty(value));
 }
 
-static gp_value date_of(const gp_node *node, gp_program *program, gp_civil *civil)
+static gp_value date_of(const gp_node *node, gp_program *program)
 {
-    return gp_as_date(program, node, gp_evaluate(node, program), civil);
+    gp_civil civil;
+    return gp_as_date(program, node, gp_evaluate(node, program), &civil);
 }
 
 static gp_value compare_instants(const gp_node *node, gp_program *program)
 {
-    gp_civil civil;
-    gp_value a = date_of(node->operands[0], program, &civil);
-    gp_value b = a.kind == GP_INVALID ? a : date_of(node->operands[1], program, &civil);
+    gp_value a = date_of(node->operands[0], program);
+    gp_value b = a.kind == GP_INVALID ? a : date_of(node->operands[1], program);
     if (!has_answer(a) || !has_answer(b)) {
         return without_answer(a, b);
     }
@@ -70,22 +70,20 @@ static gp_value compare_instants(const gp_node *node, gp_program *program)
 static gp_value compare_with_day(const gp_node *node, gp_program *program)
 {
     gp_civil civil;
-    gp_value date = date_of(node->operands[0], program, &civil);
+    gp_value value = gp_evaluate(node->operands[0], program);
+    gp_value date = gp_as_date(program, node->operands[0], value, &civil);
     if (!has_answer(date)) {
         return date;
     }
-    int64_t day = node->operands[1]->constant.integer / GP_SECONDS_A_DAY;
-    return holds(node, (int)(gp_civil_day(&civil) - day));
+    int64_t day = value.kind == GP_DATE ? gp_day_of(date) : gp_civil_day(&civil);
+    return holds(node, (int)(day - gp_day_of(node->operands[1]->constant)));
 }
 
 static gp_value equals_literal(const gp_node *node, gp_program *program)
 {
-    gp_value text = gp_evaluate(node->operands[0], program);
-    if (GP_UNLIKELY(!gp_has_text(text))) {
-        text = gp_as_text(program, text);
-        if (text.kind == GP_INVALID) {
-            return text;
-        }
+    gp_value text = gp_as_text(program, gp_evaluate(node->operands[0], program));
+    if (GP_UNLIKELY(text.kind == GP_INVALID)) {
+        return text;
     }
     gp_value literal = node->operands[1]->constant;
     bool same =

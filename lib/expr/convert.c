@@ -86,29 +86,29 @@ gp_value gp_drafted(gp_program *program, gp_kind kind, bool complete)
     return complete && text.kind != GP_INVALID ? gp_kept(program, text) : gp_out_of_memory(program);
 }
 
-gp_value gp_answer(gp_program *program, const gp_node *node, gp_value result)
+gp_value gp_unusual_answer(gp_program *program, const gp_node *node, gp_value result)
 {
     if (result.kind == GP_INVALID) {
         return gp_problem(program, "%s %s", gp_excerpt_of(node->source).text, result.text);
     }
-    return gp_kept(program, result);
+    gp_spelling room;
+    return gp_kept(program, gp_spelled(result, &room));
 }
 
-gp_value gp_as_text(gp_program *program, gp_value value)
+gp_value gp_print_as_text(gp_program *program, gp_value value)
 {
-    if (value.kind == GP_INVALID) {
-        return value;
+    if (value.kind == GP_NULL || value.kind == GP_INVALID) {
+        return value.kind == GP_NULL ? gp_string("") : value;
     }
-    if (!gp_has_text(value)) {
-        gp_spelling room;
-        value =
-            value.kind == GP_NULL ? gp_string("") : gp_kept(program, gp_value_text(value, &room));
+    gp_spelling *room = gp_arena_take(&program->scratch, sizeof *room);
+    if (!room) {
+        return gp_out_of_memory(program);
     }
-    value.kind = value.kind == GP_INVALID ? GP_INVALID : GP_STRING;
-    return value;
+    value = gp_value_text(value, room);
+    return gp_span(GP_STRING, value.text, value.length);
 }
 
-gp_value gp_as_integer(gp_program *program, const gp_node *node, gp_value value)
+gp_value gp_convert_to_integer(gp_program *program, const gp_node *node, gp_value value)
 {
     gp_value number = gp_as_number(program, node, value);
     int64_t integer;
@@ -137,11 +137,7 @@ gp_value gp_as_truth(gp_program *program, const gp_node *node, gp_value value)
 
 gp_value gp_as_date(gp_program *program, const gp_node *node, gp_value value, gp_civil *civil)
 {
-    if (value.kind == GP_DATE) {
-        *civil = gp_civil_of(value);
-        return value;
-    }
-    if (value.kind == GP_INVALID) {
+    if (value.kind == GP_DATE || value.kind == GP_INVALID) {
         return value;
     }
     if (value.kind == GP_NULL || (gp_has_text(value) && gp_trimmed(value).length == 0)) {

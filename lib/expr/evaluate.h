@@ -18,13 +18,26 @@ bool gp_append_number_fix(gp_buffer *out, gp_value value, bool is_cell);
 /* Fails the generator, whatever the error policy, and returns GP_INVALID. */
 gp_value gp_out_of_memory(gp_program *program);
 
+/* The slower parts of gp_as_text and gp_as_integer. */
+gp_value gp_print_as_text(gp_program *program, gp_value value);
+gp_value gp_convert_to_integer(gp_program *program, const gp_node *node, gp_value value);
+
 /* These convert the value of a node. Each gives that kind, null, or GP_INVALID with the problem
  * noted, and passes GP_INVALID on. Text is never null: it is "". */
-gp_value gp_as_text(gp_program *program, gp_value value);
-gp_value gp_as_integer(gp_program *program, const gp_node *node, gp_value value);
+GP_HOT_INLINE gp_value gp_as_text(gp_program *program, gp_value value)
+{
+    return GP_LIKELY(gp_has_text(value)) ? gp_span(GP_STRING, value.text, value.length)
+                                         : gp_print_as_text(program, value);
+}
+
+GP_HOT_INLINE gp_value gp_as_integer(gp_program *program, const gp_node *node, gp_value value)
+{
+    return value.kind == GP_INT ? value : gp_convert_to_integer(program, node, value);
+}
+
 gp_value gp_as_truth(gp_program *program, const gp_node *node, gp_value value);
 
-/* Also fills *civil with the date as it is written. */
+/* If the value is a text, this also fills *civil with the date as it is written. */
 gp_value gp_as_date(gp_program *program, const gp_node *node, gp_value value, gp_civil *civil);
 
 GP_HOT_INLINE gp_value gp_as_number(gp_program *program, const gp_node *node, gp_value value)
@@ -33,8 +46,12 @@ GP_HOT_INLINE gp_value gp_as_number(gp_program *program, const gp_node *node, gp
     return GP_LIKELY(number.kind != GP_INVALID) ? number : gp_not_a_number(program, node, value);
 }
 
+/* It may be a GP_WIDE, which lasts until the node is next evaluated. */
 GP_HOT_INLINE gp_value gp_number_of(const gp_node *node, gp_program *program)
 {
+    if (node->calculate) {
+        return node->calculate(node, program);
+    }
     return gp_as_number(program, node, gp_evaluate(node, program));
 }
 
@@ -58,8 +75,13 @@ static inline gp_buffer *gp_draft(gp_program *program)
 /* The draft, kept until the next record. If it is not `complete`, memory has run out. */
 gp_value gp_drafted(gp_program *program, gp_kind kind, bool complete);
 
+gp_value gp_unusual_answer(gp_program *program, const gp_node *node, gp_value result);
+
 /* Turns what arithmetic.h returned into the value of the node. */
-gp_value gp_answer(gp_program *program, const gp_node *node, gp_value result);
+GP_HOT_INLINE gp_value gp_answer(gp_program *program, const gp_node *node, gp_value result)
+{
+    return GP_LIKELY(result.kind <= GP_DOUBLE) ? result : gp_unusual_answer(program, node, result);
+}
 
 /* ---- Making nodes. Each returns NULL, or false, after failing the generator. ---- */
 
@@ -68,6 +90,9 @@ gp_node *gp_constant_node(gp_program *program, gp_value source, gp_value constan
 
 /* Makes the node read the column, or the earlier assignment, with that name. */
 bool gp_refer(gp_program *program, gp_node *node, gp_value name);
+
+/* For a node that is the operand of several others. */
+bool gp_will_read_often(gp_program *program, gp_node *node);
 
 /* Undoes gp_refer for the nodes within that stretch of the source, which will never run. */
 void gp_forget_references(gp_program *program, gp_value source);

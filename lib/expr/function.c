@@ -7,17 +7,21 @@ const gp_family *const gp_function_families[] = {
     &gp_date_functions,  &gp_json_functions,   &gp_place_functions, NULL,
 };
 
-static gp_value as_double(gp_program *program, const gp_node *operand, gp_value value)
+static gp_value as_double(gp_program *program, const gp_node *operand, gp_value number)
 {
-    gp_value number = gp_as_number(program, operand, value);
     if (number.kind == GP_NULL || number.kind == GP_INVALID) {
         return number;
     }
     return gp_answer(program, operand, gp_to_real(number));
 }
 
-static gp_value argument_as(gp_parameter parameter, const gp_node *operand, gp_program *program)
+GP_HOT_INLINE gp_value argument_as(gp_parameter parameter, const gp_node *operand,
+                                   gp_program *program)
 {
+    if (parameter == GP_TAKES_NUMBER || parameter == GP_TAKES_DOUBLE) {
+        gp_value number = gp_number_of(operand, program);
+        return parameter == GP_TAKES_NUMBER ? number : as_double(program, operand, number);
+    }
     gp_value value = gp_evaluate(operand, program);
     gp_civil civil;
     switch (parameter) {
@@ -25,10 +29,6 @@ static gp_value argument_as(gp_parameter parameter, const gp_node *operand, gp_p
         return gp_as_text(program, value);
     case GP_TAKES_TEXT_OR_NULL:
         return value.kind == GP_NULL ? value : gp_as_text(program, value);
-    case GP_TAKES_NUMBER:
-        return gp_as_number(program, operand, value);
-    case GP_TAKES_DOUBLE:
-        return as_double(program, operand, value);
     case GP_TAKES_INTEGER:
         return gp_as_integer(program, operand, value);
     case GP_TAKES_DATE:
@@ -38,19 +38,50 @@ static gp_value argument_as(gp_parameter parameter, const gp_node *operand, gp_p
     }
 }
 
-static gp_value apply(const gp_node *node, gp_program *program)
+/* True, or else the result of the call: null or GP_INVALID. */
+GP_HOT_INLINE gp_value gather(gp_call *call, const gp_node *node, gp_program *program)
 {
-    const gp_function *function = node->function;
-    gp_call call = {.program = program, .node = node};
+    const gp_parameter *takes = node->function->takes;
+    call->program = program;
+    call->node = node;
     bool null = false;
     for (size_t i = 0; i < node->count; i++) {
-        call.arguments[i] = argument_as(function->takes[i], node->operands[i], program);
-        if (call.arguments[i].kind == GP_INVALID) {
+        gp_value argument = argument_as(takes[i], node->operands[i], program);
+        if (GP_UNLIKELY(argument.kind == GP_INVALID)) {
             return gp_invalid();
         }
-        null |= call.arguments[i].kind == GP_NULL && function->takes[i] != GP_TAKES_ANY;
+        null |= argument.kind == GP_NULL && takes[i] != GP_TAKES_ANY;
+        gp_store_value(&call->arguments[i], argument);
     }
-    return null ? gp_null() : function->apply(&call);
+    return null ? gp_null() : gp_bool(true);
+}
+
+static gp_value apply(const gp_node *node, gp_program *program)
+{
+    gp_call call;
+    gp_value ready = gather(&call, node, program);
+    return ready.kind == GP_BOOL ? node->function->apply(&call) : ready;
+}
+
+static gp_value apply_for_element(const gp_node *path, gp_program *program)
+{
+    const gp_node *node = path->operands[0];
+    gp_call call;
+    gp_value ready = gather(&call, node, program);
+    return ready.kind == GP_BOOL ? node->function->element(&call, (size_t)path->variant) : ready;
+}
+
+bool gp_build_element(gp_node *path)
+{
+    const gp_function *function = path->operands[0]->function;
+    const gp_value steps = path->operands[1]->constant;
+    if (!function || !function->element || steps.length != strlen("[0]") || steps.text[0] != '[' ||
+        !gp_is_digit(steps.text[1])) {
+        return false;
+    }
+    path->variant = steps.text[1] - '0';
+    path->evaluate = apply_for_element;
+    return true;
 }
 
 gp_value gp_wrong_argument(const gp_call *call, size_t index, const char *why)
@@ -94,6 +125,20 @@ static bool fail_unknown(gp_program *program, const gp_node *node, const gp_near
                              gp_nearest_hint(nearest).text);
 }
 
+/* A literal that is to be a date is read once. If it is none, each record will say so. */
+static void read_date_literals(gp_node *node)
+{
+    for (size_t i = 0; i < node->count; i++) {
+        gp_node *operand = node->operands[i];
+        gp_civil civil;
+        if (node->function->takes[i] == GP_TAKES_DATE && operand->form == GP_NODE_CONSTANT &&
+            gp_has_text(operand->constant) &&
+            gp_parse_date(operand->constant, &civil) >= GP_ISO_DATE) {
+            operand->constant = gp_date_of(&civil);
+        }
+    }
+}
+
 bool gp_build_call(gp_program *program, gp_node *node, gp_value name)
 {
     gp_nearest nearest = {.wanted = name};
@@ -115,5 +160,8 @@ bool gp_build_call(gp_program *program, gp_node *node, gp_value name)
     node->function = function;
     node->type = function->returns;
     node->evaluate = function->apply ? apply : function->evaluate;
+    if (function->apply) {
+        read_date_literals(node);
+    }
     return !function->prepare || function->prepare(program, node);
 }

@@ -42,6 +42,9 @@ typedef struct gp_function {
     gp_value (*apply)(const gp_call *call);
     gp_evaluator *evaluate;
 
+    /* Optional: one element of the array that `apply` would give, or null. */
+    gp_value (*element)(const gp_call *call, size_t index);
+
     gp_builder *prepare; /* optional, at compile time */
     const void *detail;  /* for that to use */
 } gp_function;
@@ -65,6 +68,9 @@ extern const gp_family *const gp_function_families[];
 
 /* Completes a node whose operands are the arguments. */
 bool gp_build_call(gp_program *program, gp_node *node, gp_value name);
+
+/* Completes a path such as split(x, " ")[1] so that no array is made. False if it is none such. */
+bool gp_build_element(gp_node *path);
 
 /* A record error that names the argument and its value. */
 gp_value gp_wrong_argument(const gp_call *call, size_t index, const char *why);

@@ -166,14 +166,9 @@ static gp_value add_days(const gp_call *call)
     return date_at(call, date, date.integer + days * GP_SECONDS_A_DAY);
 }
 
-static int64_t day_of(gp_value date)
-{
-    return date.integer / GP_SECONDS_A_DAY - (date.integer % GP_SECONDS_A_DAY < 0);
-}
-
 static gp_value days_between(const gp_call *call)
 {
-    return gp_int(day_of(call->arguments[1]) - day_of(call->arguments[0]));
+    return gp_int(gp_day_of(call->arguments[1]) - gp_day_of(call->arguments[0]));
 }
 
 static const gp_function functions[] = {

@@ -49,7 +49,7 @@ static gp_value to_number(const gp_call *call)
     gp_spelling room;
     gp_value number = call->arguments[0];
     if (number.kind != GP_NUMBER) {
-        return number;
+        return gp_answer(call->program, call->node, number);
     }
     return gp_answer(call->program, call->node, gp_calculate(GP_ADD, number, gp_int(0), &room));
 }

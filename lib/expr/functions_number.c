@@ -1,12 +1,16 @@
 /* Numbers. */
 #include "lib/expr/function.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 static gp_value absolute(const gp_call *call)
 {
     gp_value number = call->arguments[0];
-    gp_operation operation = gp_compare_numbers(number, gp_int(0)) < 0 ? GP_SUBTRACT : GP_ADD;
+    if (gp_is_small(number) && number.integer != INT64_MIN) {
+        return gp_decimal(imaxabs(number.integer), number.length);
+    }
+    gp_operation operation = gp_sign_of(number) < 0 ? GP_SUBTRACT : GP_ADD;
     gp_spelling room;
     return gp_answer(call->program, call->node, gp_calculate(operation, gp_int(0), number, &room));
 }

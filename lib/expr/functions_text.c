@@ -2,55 +2,38 @@
 #include "lib/expr/function.h"
 #include "lib/json/encode.h"
 #include "lib/json/json.h"
+#include "lib/value/characters.h"
 
 #include <utf8proc.h>
 
-#define LONGEST_CHARACTER 4 /* bytes */
-#define SHARP_S 0xDF
 #define MOST_PADDED_WIDTH 1000000
-
-static bool starts_character(char byte)
-{
-    return (byte & 0xC0) != 0x80;
-}
 
 static int64_t count_characters(gp_value text)
 {
-    int64_t characters = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        characters += starts_character(text.text[i]);
-    }
-    return characters;
+    return (int64_t)gp_count_characters(text);
 }
 
-static bool is_ascii(gp_value text)
+GP_HOT_INLINE char *put_text(char *out, gp_value text)
 {
-    unsigned char bits = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        bits |= (unsigned char)text.text[i];
-    }
-    return bits < 0x80;
+    gp_copy_short(out, text.text, text.length);
+    return out + text.length;
 }
 
-/* Takes so many characters, or all that there are, off the front of *text. */
-static gp_value take_characters(gp_value *text, int64_t count)
+/* Room for a result, or NULL if that has failed the generator. */
+static char *room_for(gp_program *program, size_t length)
 {
-    size_t length = 0;
-    for (; length < text->length; length++) {
-        if (starts_character(text->text[length]) && count-- <= 0) {
-            break;
-        }
+    char *room = length <= UINT32_MAX ? gp_arena_take(&program->scratch, length) : NULL;
+    if (!room) {
+        gp_out_of_memory(program);
     }
-    gp_value taken = gp_span(GP_STRING, text->text, length);
-    *text = gp_span(GP_STRING, text->text + length, text->length - length);
-    return taken;
+    return room;
 }
 
 /* Takes a piece and the separator after it off the front of *text, which is null after the last. */
-static gp_value take_piece(gp_value *text, gp_value separator)
+GP_HOT_INLINE gp_value take_piece(gp_value *text, gp_value separator)
 {
     gp_value all = *text;
-    const char *found = memmem(all.text, all.length, separator.text, separator.length);
+    const char *found = gp_find_text(all, separator);
     if (!found) {
         *text = gp_null();
         return all;
@@ -74,13 +57,13 @@ static gp_value concat(const gp_node *node, gp_program *program)
         }
         length += parts[i].length;
     }
-    char *joined = length <= UINT32_MAX ? gp_arena_take(&program->scratch, length) : NULL;
+    char *joined = room_for(program, length);
     if (!joined) {
-        return gp_out_of_memory(program);
+        return gp_invalid();
     }
     char *at = joined;
     for (size_t i = 0; i < node->count; i++) {
-        at = mempcpy(at, parts[i].text, parts[i].length);
+        at = put_text(at, parts[i]);
     }
     return gp_span(GP_STRING, joined, length);
 }
@@ -95,7 +78,7 @@ static gp_value length_of(const gp_call *call)
         }
         return gp_int(parts);
     }
-    gp_value text = gp_has_text(whole) ? whole : gp_as_text(call->program, whole);
+    gp_value text = gp_as_text(call->program, whole);
     return text.kind == GP_INVALID ? text : gp_int(count_characters(text));
 }
 
@@ -126,18 +109,18 @@ static gp_value contains(const gp_call *call)
     if (gp_is_json_array(whole)) {
         return has_element(call->program, whole, part);
     }
-    gp_value text = gp_has_text(whole) ? whole : gp_as_text(call->program, whole);
+    gp_value text = gp_as_text(call->program, whole);
     if (text.kind == GP_INVALID) {
         return text;
     }
-    return gp_bool(memmem(text.text, text.length, part.text, part.length) != NULL);
+    return gp_bool(gp_find_text(text, part) != NULL);
 }
 
 static gp_value starts_with(const gp_call *call)
 {
     gp_value text = call->arguments[0];
     gp_value part = call->arguments[1];
-    return gp_bool(part.length <= text.length && memcmp(text.text, part.text, part.length) == 0);
+    return gp_bool(part.length <= text.length && gp_same_short(text.text, part.text, part.length));
 }
 
 static gp_value ends_with(const gp_call *call)
@@ -145,49 +128,13 @@ static gp_value ends_with(const gp_call *call)
     gp_value text = call->arguments[0];
     gp_value part = call->arguments[1];
     return gp_bool(part.length <= text.length &&
-                   memcmp(text.text + text.length - part.length, part.text, part.length) == 0);
-}
-
-static gp_value ascii_in_case(gp_program *program, gp_value text, bool upper)
-{
-    char *changed = gp_arena_take(&program->scratch, text.length);
-    if (!changed) {
-        return gp_out_of_memory(program);
-    }
-    char first = upper ? 'a' : 'A';
-    for (size_t i = 0; i < text.length; i++) {
-        bool flips = (unsigned char)(text.text[i] - first) < 26;
-        changed[i] = (char)(text.text[i] ^ (flips ? 'a' - 'A' : 0));
-    }
-    return gp_span(GP_STRING, changed, text.length);
-}
-
-static bool append_in_case(gp_buffer *out, gp_value character, bool upper)
-{
-    utf8proc_int32_t code;
-    if (utf8proc_iterate((const utf8proc_uint8_t *)character.text, character.length, &code) < 0) {
-        return gp_buffer_append(out, character.text, character.length);
-    }
-    if (upper && code == SHARP_S) { /* utf8proc would give the rare capital form */
-        return gp_buffer_append(out, "SS", 2);
-    }
-    utf8proc_uint8_t bytes[LONGEST_CHARACTER];
-    code = upper ? utf8proc_toupper(code) : utf8proc_tolower(code);
-    return gp_buffer_append(out, bytes, (size_t)utf8proc_encode_char(code, bytes));
+                   gp_same_short(text.text + text.length - part.length, part.text, part.length));
 }
 
 static gp_value in_case(const gp_call *call, bool upper)
 {
-    gp_value text = call->arguments[0];
-    if (is_ascii(text)) {
-        return ascii_in_case(call->program, text, upper);
-    }
-    gp_buffer *out = gp_draft(call->program);
-    bool written = true;
-    while (written && text.length > 0) {
-        written = append_in_case(out, take_characters(&text, 1), upper);
-    }
-    return gp_drafted(call->program, GP_STRING, written);
+    gp_value changed = gp_in_case(&call->program->scratch, call->arguments[0], upper);
+    return changed.kind != GP_INVALID ? changed : gp_out_of_memory(call->program);
 }
 
 static gp_value lower_case(const gp_call *call)
@@ -204,13 +151,17 @@ static gp_value substring(const gp_call *call)
 {
     gp_value text = call->arguments[0];
     int64_t start = call->arguments[1].integer;
-    take_characters(&text, start < 0 ? start + count_characters(text) : start);
+    start += start < 0 ? count_characters(text) : 0;
+    size_t skipped = start > 0 ? gp_length_of_characters(text, (size_t)start) : 0;
+    text = gp_span(GP_STRING, text.text + skipped, text.length - skipped);
     if (call->node->count < 3) {
         return text;
     }
     int64_t length = call->arguments[2].integer;
-    return length < 0 ? gp_wrong_argument(call, 2, "a length below zero")
-                      : take_characters(&text, length);
+    if (length < 0) {
+        return gp_wrong_argument(call, 2, "a length below zero");
+    }
+    return gp_span(GP_STRING, text.text, gp_length_of_characters(text, (size_t)length));
 }
 
 static gp_value split(const gp_call *call)
@@ -232,6 +183,20 @@ static gp_value split(const gp_call *call)
     return gp_drafted(call->program, GP_JSON, written);
 }
 
+static gp_value piece_of_split(const gp_call *call, size_t index)
+{
+    gp_value text = call->arguments[0];
+    gp_value separator = call->arguments[1];
+    if (separator.length == 0) {
+        return split(call);
+    }
+    for (; index > 0 && text.kind != GP_NULL; index--) {
+        take_piece(&text, separator);
+    }
+    return text.kind == GP_NULL || call->arguments[0].length == 0 ? gp_null()
+                                                                  : take_piece(&text, separator);
+}
+
 static gp_value replace(const gp_call *call)
 {
     gp_value text = call->arguments[0];
@@ -244,6 +209,9 @@ static gp_value replace(const gp_call *call)
     bool written = true;
     while (written && text.kind != GP_NULL) {
         gp_value piece = take_piece(&text, part);
+        if (piece.length == call->arguments[0].length) {
+            return piece;
+        }
         written = gp_buffer_append(out, piece.text, piece.length) &&
                   (text.kind == GP_NULL || gp_buffer_append(out, with.text, with.length));
     }
@@ -258,16 +226,28 @@ static gp_value pad(const gp_call *call, bool on_left)
     if (width > MOST_PADDED_WIDTH) {
         return gp_wrong_argument(call, 1, "a width of more than a million");
     }
-    if (count_characters(filler) != 1) {
+    if (filler.length != 1 && count_characters(filler) != 1) {
         return gp_wrong_argument(call, 2, "not one character");
     }
-    gp_buffer *out = gp_draft(call->program);
-    bool written = on_left || gp_buffer_append(out, text.text, text.length);
-    for (int64_t count = count_characters(text); written && count < width; count++) {
-        written = gp_buffer_append(out, filler.text, filler.length);
+    const int64_t count = count_characters(text);
+    if (count >= width) {
+        return text;
     }
-    written = written && (!on_left || gp_buffer_append(out, text.text, text.length));
-    return gp_drafted(call->program, GP_STRING, written);
+    const size_t padding = (size_t)(width - count) * filler.length;
+    char *padded = room_for(call->program, text.length + padding);
+    if (!padded) {
+        return gp_invalid();
+    }
+    char *fill = on_left ? padded : padded + text.length;
+    if (filler.length == 1) {
+        memset(fill, filler.text[0], padding);
+    } else {
+        for (size_t at = 0; at < padding; at += filler.length) {
+            put_text(fill + at, filler);
+        }
+    }
+    put_text(on_left ? padded + padding : padded, text);
+    return gp_span(GP_STRING, padded, text.length + padding);
 }
 
 static gp_value pad_left(const gp_call *call)
@@ -284,7 +264,7 @@ static gp_value composed(const gp_call *call)
 {
     const utf8proc_option_t options = UTF8PROC_STABLE | UTF8PROC_COMPOSE;
     gp_value text = call->arguments[0];
-    if (is_ascii(text)) {
+    if (gp_is_plainly_composed(text)) {
         return text;
     }
     if (gp_has_too_many_marks(text)) {
@@ -424,6 +404,7 @@ static const gp_function functions[] = {
         .most = 2,
         .takes = {GP_TAKES_TEXT_OR_NULL, GP_TAKES_TEXT},
         .apply = split,
+        .element = piece_of_split,
     },
     {
         .name = "replace",

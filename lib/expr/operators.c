@@ -10,8 +10,8 @@ static GP_NOINLINE gp_value calculate_slowly(const gp_node *node, gp_program *pr
     if (a.kind == GP_NULL || b.kind == GP_NULL) {
         return gp_null();
     }
-    gp_spelling room;
-    return gp_answer(program, node, gp_calculate((gp_operation)node->variant, a, b, &room));
+    gp_value result = gp_calculate_unspelled((gp_operation)node->variant, a, b, node->state);
+    return result.kind == GP_INVALID ? gp_answer(program, node, result) : result;
 }
 
 static gp_value calculate(const gp_node *node, gp_program *program)
@@ -26,6 +26,12 @@ static gp_value calculate(const gp_node *node, gp_program *program)
         return result;
     }
     return calculate_slowly(node, program, a, b);
+}
+
+static gp_value calculate_and_spell(const gp_node *node, gp_program *program)
+{
+    gp_value result = calculate(node, program);
+    return result.kind == GP_WIDE ? gp_answer(program, node, result) : result;
 }
 
 static bool check_number(gp_program *program, const gp_node *node, const gp_node *operand)
@@ -48,7 +54,12 @@ static bool check_number(gp_program *program, const gp_node *node, const gp_node
 
 bool gp_build_arithmetic(gp_program *program, gp_node *node)
 {
-    node->evaluate = calculate;
+    node->state = gp_arena_take(&program->code, sizeof(gp_wide));
+    if (!node->state) {
+        return gp_fail_memory(program->g);
+    }
+    node->calculate = calculate;
+    node->evaluate = calculate_and_spell;
     node->type = GP_TYPE_NUMBER;
     return check_number(program, node, node->operands[0]) &&
            check_number(program, node, node->operands[1]);
@@ -58,6 +69,9 @@ static gp_value negate(const gp_node *node, gp_program *program)
 {
     gp_value number = gp_number_of(node->operands[0], program);
     if (number.kind == GP_NULL || number.kind == GP_INVALID) {
+        return number;
+    }
+    if (gp_calculate_small(GP_SUBTRACT, gp_int(0), number, &number)) {
         return number;
     }
     gp_spelling room;
@@ -89,7 +103,7 @@ bool gp_build_negation(gp_program *program, gp_node *node)
         if (gp_is_small(number) && number.integer != INT64_MIN) {
             node->form = GP_NODE_CONSTANT;
             node->constant = gp_decimal(-number.integer, number.length);
-        } else if (number.kind == GP_NUMBER && gp_compare_numbers(number, gp_int(0)) != 0) {
+        } else if (number.kind == GP_NUMBER && gp_sign_of(number) != 0) {
             return negate_spelling(program, node, number);
         }
     }

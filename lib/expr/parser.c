@@ -302,6 +302,9 @@ static gp_node *membership(struct parser *parser, const char *start, gp_node *su
     if ((relation == GP_UNEQUAL && !accept(parser, "in")) || !accept(parser, "(")) {
         return fail_expecting(parser, "expected in (...)");
     }
+    if (!gp_will_read_often(parser->program, subject)) {
+        return NULL;
+    }
     size_t count = 0;
     do {
         if (!push(parser, subject) || !push(parser, expression(parser, LEVEL_OR)) ||

@@ -1,5 +1,5 @@
 /* A program's nodes, and the columns that they refer to. */
-#include "lib/expr/evaluate.h"
+#include "lib/expr/function.h"
 #include "lib/expr/lexer.h"
 #include "lib/json/json.h"
 
@@ -9,6 +9,12 @@ struct gp_reference {
     gp_value name;
     size_t earlier_assignments;
     struct gp_reference *next;
+};
+
+/* The number in a column, which is parsed once a record however many nodes use it. */
+struct gp_reading {
+    uint64_t row;
+    gp_value number;
 };
 
 static void forget_shape(void *program)
@@ -142,13 +148,54 @@ static gp_value read_computed_path(const gp_node *node, gp_program *program)
 bool gp_build_path(gp_program *program, gp_node *node)
 {
     (void)program;
-    node->evaluate = read_computed_path;
+    if (!gp_build_element(node)) {
+        node->evaluate = read_computed_path;
+    }
     return true;
 }
 
 static gp_value read_column(const gp_node *node, gp_program *program)
 {
     return gp_read_column(&node->column, program->record);
+}
+
+static gp_value read_number_once(const gp_node *node, gp_program *program)
+{
+    struct gp_reading *reading = node->reading;
+    if (reading->row == program->row) {
+        return reading->number;
+    }
+    gp_value number = gp_as_number(program, node, gp_evaluate(node, program));
+    if (number.kind != GP_INVALID) {
+        reading->row = program->row;
+        gp_store_value(&reading->number, number);
+    }
+    return number;
+}
+
+static bool share_reading(gp_program *program, gp_node *first, gp_node *second)
+{
+    if (!first->reading) {
+        first->reading = gp_arena_take(&program->code, sizeof *first->reading);
+        if (!first->reading) {
+            return gp_fail_memory(program->g);
+        }
+        first->reading->row = UINT64_MAX;
+    }
+    second->reading = first->reading;
+    first->calculate = read_number_once;
+    second->calculate = read_number_once;
+    return true;
+}
+
+bool gp_will_read_often(gp_program *program, gp_node *node)
+{
+    for (const struct gp_reference *each = program->references; each; each = each->next) {
+        if (each->node == node) {
+            return share_reading(program, node, node);
+        }
+    }
+    return true;
 }
 
 bool gp_refer(gp_program *program, gp_node *node, gp_value name)
@@ -169,11 +216,14 @@ bool gp_refer(gp_program *program, gp_node *node, gp_value name)
     }
     *reference = (struct gp_reference){node, name, earlier, NULL};
     struct gp_reference **last = &program->references;
-    while (*last) {
-        last = &(*last)->next;
+    gp_node *twin = NULL;
+    for (; *last; last = &(*last)->next) {
+        if ((*last)->earlier_assignments == earlier && gp_same_text((*last)->name, name)) {
+            twin = (*last)->node;
+        }
     }
     *last = reference;
-    return true;
+    return !twin || share_reading(program, twin, node);
 }
 
 bool gp_fail_misquoted(gp_program *program, const gp_node *node, gp_value name)

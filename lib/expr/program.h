@@ -5,6 +5,8 @@
 
 #include "lib/record/columns.h"
 
+#include <endian.h>
+
 typedef struct gp_node gp_node;
 typedef struct gp_program gp_program;
 
@@ -31,12 +33,14 @@ struct gp_node {
     gp_node_form form;
     gp_type type;
     gp_evaluator *evaluate;
+    gp_evaluator *calculate; /* optional: the same as a number, which may be a GP_WIDE */
     gp_node **operands;
     size_t count;
     gp_value constant;
     gp_column column;
-    int variant; /* the evaluator's own: which operator, say */
-    void *state; /* the evaluator's own: a compiled pattern, say */
+    int variant;                /* the evaluator's own: which operator, say */
+    struct gp_reading *reading; /* of a column that several nodes use */
+    void *state;                /* the evaluator's own: a compiled pattern, say */
     const struct gp_function *function;
     gp_value source;   /* its text, for messages */
     const char *whole; /* the expression that it is a part of */
@@ -97,6 +101,15 @@ GP_HOT_INLINE bool gp_program_next(gp_program *program, const gp_record *record)
     program->record = record;
     program->row++;
     return GP_LIKELY(record->schema == program->bound) || gp_bind_program(program, record->schema);
+}
+
+/* *to = value, for one that is about to be passed on. A compiler would store its kind and length
+ * apart and load them together, which makes the processor wait. */
+GP_HOT_INLINE void gp_store_value(gp_value *to, gp_value value)
+{
+    const uint64_t head = htole64(htole32(value.kind) | (uint64_t)htole32(value.length) << 32);
+    memcpy(to, &head, sizeof head);
+    to->integer = value.integer;
 }
 
 /* GP_INVALID calls for gp_reject_problem. */

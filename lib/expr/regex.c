@@ -13,6 +13,7 @@ struct gp_regex {
     pcre2_code *code;
     bool is_jitted;
     pcre2_match_data *match;
+    const PCRE2_SIZE *ends; /* in the match */
     pcre2_match_context *context;
     pcre2_jit_stack *stack;
     PCRE2_UCHAR problem[160];
@@ -87,7 +88,11 @@ bool gp_regex_set(gp_regex *regex, gp_value pattern, bool ignore_case)
     if (gp_buffer_append(&regex->pattern, pattern.text, pattern.length)) {
         regex->match = pcre2_match_data_create_from_pattern(regex->code, NULL);
     }
-    return regex->match || note_problem(regex, PCRE2_ERROR_NOMEMORY);
+    if (!regex->match) {
+        return note_problem(regex, PCRE2_ERROR_NOMEMORY);
+    }
+    regex->ends = pcre2_get_ovector_pointer(regex->match);
+    return true;
 }
 
 int gp_regex_find(gp_regex *regex, gp_value text, size_t from)
@@ -111,12 +116,12 @@ size_t gp_regex_groups(const gp_regex *regex)
 
 gp_value gp_regex_group(const gp_regex *regex, gp_value text, size_t group)
 {
-    const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(regex->match) + 2 * group;
+    const PCRE2_SIZE *ends = regex->ends + 2 * group;
     return ends[0] == PCRE2_UNSET ? gp_null()
                                   : gp_span(GP_STRING, text.text + ends[0], ends[1] - ends[0]);
 }
 
-bool gp_regex_replace(gp_regex *regex, gp_value text, gp_value with, gp_buffer *out)
+static bool substitute(gp_regex *regex, gp_value text, gp_value with, gp_buffer *out)
 {
     const uint32_t options = PCRE2_SUBSTITUTE_GLOBAL | PCRE2_SUBSTITUTE_UNSET_EMPTY |
                              PCRE2_SUBSTITUTE_OVERFLOW_LENGTH | PCRE2_NO_UTF_CHECK;
@@ -139,6 +144,59 @@ bool gp_regex_replace(gp_regex *regex, gp_value text, gp_value with, gp_buffer *
     return true;
 }
 
+/* pcre2_substitute checks much for each match, so it is kept for groups and for empty matches. */
+bool gp_regex_replace(gp_regex *regex, gp_value text, gp_value with, gp_buffer *out)
+{
+    if (memchr(with.text, '$', with.length)) {
+        return substitute(regex, text, with, out);
+    }
+    const size_t start = out->length;
+    for (size_t from = 0;; from = regex->ends[1]) {
+        const int found = gp_regex_find(regex, text, from);
+        if (found < 0) {
+            return false;
+        }
+        if (found && regex->ends[1] <= regex->ends[0]) {
+            out->length = start;
+            return substitute(regex, text, with, out);
+        }
+        const size_t kept = (found ? regex->ends[0] : text.length) - from;
+        if (!gp_buffer_append(out, text.text + from, kept) ||
+            (found && !gp_buffer_append(out, with.text, with.length))) {
+            return note_problem(regex, PCRE2_ERROR_NOMEMORY);
+        }
+        if (!found) {
+            return true;
+        }
+    }
+}
+
+static bool stands_for_itself(char c)
+{
+    return strchr("\\^$.[]|()?*+{}", c) == NULL;
+}
+
+gp_value gp_start_of_every_match(gp_value pattern)
+{
+    const char *end = pattern.text + pattern.length;
+    const char *first = pattern.text + (pattern.length > 0 && pattern.text[0] == '^');
+    if (memchr(pattern.text, '|', pattern.length)) {
+        return gp_string("");
+    }
+    const char *after = first;
+    while (after < end && stands_for_itself(*after)) {
+        after++;
+    }
+    /* What follows might make the last character optional. */
+    const char *next = after + (after < end && *after == '+');
+    if (after > first && next < end && !stands_for_itself(*next)) {
+        do {
+            after--;
+        } while (after > first && (*after & 0xC0) == 0x80);
+    }
+    return gp_span(GP_STRING, first, (size_t)(after - first));
+}
+
 const char *gp_regex_problem(const gp_regex *regex)
 {
     return (const char *)regex->problem;
@@ -158,7 +216,9 @@ bool gp_prepare_pattern(gp_program *program, gp_node *node)
 
 gp_regex *gp_pattern_of(const gp_node *node, gp_program *program, gp_value pattern)
 {
-    if (gp_regex_set(node->state, pattern, false)) {
+    const bool is_compiled =
+        node->operands[1]->form == GP_NODE_CONSTANT && ((gp_regex *)node->state)->match;
+    if (is_compiled || gp_regex_set(node->state, pattern, false)) {
         return node->state;
     }
     gp_problem(program, "bad regex \"%s\": %s", gp_excerpt_of(pattern).text,

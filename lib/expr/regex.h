@@ -27,6 +27,9 @@ gp_value gp_regex_group(const gp_regex *regex, gp_value text, size_t group);
 /* Appends the text with every match replaced. If false, see gp_regex_problem. */
 bool gp_regex_replace(gp_regex *regex, gp_value text, gp_value with, gp_buffer *out);
 
+/* A plain part of the pattern, perhaps empty, that any text which matches must hold. */
+gp_value gp_start_of_every_match(gp_value pattern);
+
 const char *gp_regex_problem(const gp_regex *regex);
 
 /* For a node whose second operand is a pattern: compiles it now if it is a constant. */

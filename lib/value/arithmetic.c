@@ -1,6 +1,7 @@
 #include "lib/value/arithmetic.h"
 
 #include "lib/value/order.h"
+#include "lib/value/real.h"
 
 #include <math.h>
 
@@ -9,72 +10,53 @@ gp_value gp_no_answer(const char *why)
     return gp_span(GP_INVALID, why, strlen(why));
 }
 
-gp_value gp_finite(double real)
+gp_value gp_not_finite(double real)
 {
-    if (isnan(real)) {
-        return gp_no_answer("has no answer among the real numbers");
-    }
-    return isinf(real) ? gp_no_answer("is too large (the limit is about 1.8e308)")
-                       : gp_double(real);
+    return gp_no_answer(isnan(real) ? "has no answer among the real numbers"
+                                    : "is too large (the limit is about 1.8e308)");
 }
 
-gp_value gp_to_real(gp_value number)
+GP_HOT_INLINE bool is_exact(gp_wide wide)
 {
-    double real = gp_number_to_double(number);
-    if (real == 0 && gp_is_too_small(number)) {
-        return gp_no_answer("is too small for a number");
-    }
-    return gp_finite(real);
+    const uint64_t root_of_limit = UINT64_C(10000000000000000000);
+    return wide.places <= GP_EXACT_DIGITS &&
+           gp_magnitude(wide.coefficient) < (gp_uint128)root_of_limit * root_of_limit;
 }
 
-static gp_int128 power_of_ten(unsigned exponent)
+/* The number as small as it can be, else pointing to itself. */
+static GP_NOINLINE gp_value narrowed(gp_wide *wide)
 {
-    gp_int128 power = 1;
-    for (; exponent > GP_SMALL_DIGITS; exponent -= GP_SMALL_DIGITS) {
-        power *= gp_powers_of_ten[GP_SMALL_DIGITS];
-    }
-    return power * gp_powers_of_ten[exponent];
-}
-
-static bool is_exact(gp_wide wide)
-{
-    gp_int128 limit = power_of_ten(GP_EXACT_DIGITS);
-    return wide.places <= GP_EXACT_DIGITS && wide.coefficient < limit && wide.coefficient > -limit;
+    return gp_fits_small(*wide) ? gp_decimal((int64_t)wide->coefficient, wide->places)
+                                : gp_pointer(wide);
 }
 
 gp_value gp_wide_value(gp_wide wide, gp_spelling *room)
 {
-    if (wide.places <= GP_SMALL_DIGITS && wide.coefficient == (int64_t)wide.coefficient) {
-        return gp_decimal((int64_t)wide.coefficient, wide.places);
-    }
-    return gp_span(GP_NUMBER, room->text, gp_print_wide(room->text, wide));
+    return gp_spelled(narrowed(&wide), room);
 }
 
 /* False, with neither changed, if one would outgrow 128 bits. */
-static bool align(gp_wide *a, gp_wide *b)
+GP_HOT_INLINE bool align(gp_wide *a, gp_wide *b)
 {
-    gp_wide *coarser = a->places < b->places ? a : b;
-    gp_wide aligned = {.places = (unsigned)gp_max(a->places, b->places)};
-    gp_int128 factor = power_of_ten(aligned.places - coarser->places);
-    if (__builtin_mul_overflow(coarser->coefficient, factor, &aligned.coefficient)) {
+    const unsigned places = (unsigned)gp_max(a->places, b->places);
+    gp_int128 left;
+    gp_int128 right;
+    if (__builtin_mul_overflow(a->coefficient, gp_wide_power_of_ten(places - a->places), &left) ||
+        __builtin_mul_overflow(b->coefficient, gp_wide_power_of_ten(places - b->places), &right)) {
         return false;
     }
-    *coarser = aligned;
+    *a = (gp_wide){left, places};
+    *b = (gp_wide){right, places};
     return true;
-}
-
-static gp_uint128 magnitude_of(gp_int128 coefficient)
-{
-    return (gp_uint128)(coefficient < 0 ? -coefficient : coefficient);
 }
 
 /* // and %, where the dividend has too many digits to be given the divisor's places: long division,
  * with each digit found by adding, since ten times the remainder might not fit either. */
-static bool divide_long(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
+static GP_COLD bool divide_long(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
 {
-    const gp_uint128 divisor = magnitude_of(b.coefficient);
-    gp_uint128 remainder = magnitude_of(a.coefficient) % divisor;
-    gp_int128 quotient = (gp_int128)(magnitude_of(a.coefficient) / divisor);
+    const gp_uint128 divisor = gp_magnitude(b.coefficient);
+    gp_uint128 remainder = gp_magnitude(a.coefficient) % divisor;
+    gp_int128 quotient = (gp_int128)(gp_magnitude(a.coefficient) / divisor);
     bool fits = true;
     for (unsigned place = a.places; place < b.places; place++) {
         gp_uint128 tenfold = 0;
@@ -87,7 +69,7 @@ static bool divide_long(gp_operation operation, gp_wide a, gp_wide b, gp_wide *o
             }
         }
         remainder = tenfold;
-        fits = fits && quotient < power_of_ten(GP_EXACT_DIGITS - 1);
+        fits = fits && quotient < gp_wide_power_of_ten(GP_EXACT_DIGITS - 1);
         quotient = fits ? quotient * 10 + digit : 0;
     }
     if ((a.coefficient < 0) != (b.coefficient < 0)) {
@@ -101,13 +83,13 @@ static bool divide_long(gp_operation operation, gp_wide a, gp_wide b, gp_wide *o
 
 /* The coarser one is given its places in two halves, since it may be too long by itself and yet
  * be brought back within bounds by the other. */
-static bool add_long(gp_wide a, gp_wide b, gp_wide *out)
+static GP_COLD bool add_long(gp_wide a, gp_wide b, gp_wide *out)
 {
     const gp_wide coarser = a.places < b.places ? a : b;
     *out = a.places < b.places ? b : a;
     gp_int128 half;
     return !__builtin_mul_overflow(coarser.coefficient,
-                                   power_of_ten(out->places - coarser.places) / 2, &half) &&
+                                   gp_wide_power_of_ten(out->places - coarser.places) / 2, &half) &&
            !__builtin_add_overflow(out->coefficient, half, &out->coefficient) &&
            !__builtin_add_overflow(out->coefficient, half, &out->coefficient);
 }
@@ -123,20 +105,24 @@ static bool divide_by_larger(gp_operation operation, gp_wide a, gp_wide b, gp_wi
     return true;
 }
 
-static bool calculate_128(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
+/* + - and *, unless an operand would outgrow 128 bits on the way. */
+GP_HOT_INLINE bool calculate_directly(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
 {
     if (operation == GP_MULTIPLY) {
         out->places = a.places + b.places;
         return !__builtin_mul_overflow(a.coefficient, b.coefficient, &out->coefficient);
     }
-    if (operation == GP_ADD || operation == GP_SUBTRACT) {
-        b.coefficient = operation == GP_ADD ? b.coefficient : -b.coefficient;
-        if (!align(&a, &b)) {
-            return add_long(a, b, out);
-        }
-        out->places = a.places;
-        return !__builtin_add_overflow(a.coefficient, b.coefficient, &out->coefficient);
+    if (operation > GP_MULTIPLY || !align(&a, &b)) {
+        return false;
     }
+    out->places = a.places;
+    return operation == GP_ADD
+               ? !__builtin_add_overflow(a.coefficient, b.coefficient, &out->coefficient)
+               : !__builtin_sub_overflow(a.coefficient, b.coefficient, &out->coefficient);
+}
+
+static bool divide_wide(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
+{
     if (!align(&a, &b)) {
         return a.places < b.places ? divide_long(operation, a, b, out)
                                    : divide_by_larger(operation, a, b, out);
@@ -153,7 +139,15 @@ static bool calculate_128(gp_operation operation, gp_wide a, gp_wide b, gp_wide 
 
 bool gp_calculate_wide(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out)
 {
-    return calculate_128(operation, a, b, out) && is_exact(*out);
+    if (operation >= GP_FLOOR_DIVIDE) {
+        return divide_wide(operation, a, b, out) && is_exact(*out);
+    }
+    if (calculate_directly(operation, a, b, out)) {
+        return is_exact(*out);
+    }
+    b.coefficient = operation == GP_SUBTRACT ? -b.coefficient : b.coefficient;
+    return operation != GP_MULTIPLY && a.places != b.places && add_long(a, b, out) &&
+           is_exact(*out);
 }
 
 /* coefficient * 10^exponent, where the exponent may be far beyond what a gp_wide has room for. */
@@ -171,10 +165,7 @@ static bool to_scaled(gp_value number, struct scaled *out)
     if (count > GP_EXACT_DIGITS) {
         return false;
     }
-    gp_int128 magnitude = 0;
-    for (size_t i = 0; i < count; i++) {
-        magnitude = magnitude * 10 + gp_digit_at(&digits, i);
-    }
+    gp_int128 magnitude = (gp_int128)gp_first_digits(&digits, count);
     out->coefficient = digits.negative ? -magnitude : magnitude;
     out->exponent = digits.exponent + (int64_t)(digits.count - count);
     return true;
@@ -191,7 +182,7 @@ static void cancel_tens(struct scaled *twos, struct scaled *fives)
 }
 
 /* For a product that fits only once its zeros are left out, such as 1e40 * 1.5e-30. */
-static bool multiply_scaled(gp_value a, gp_value b, gp_wide *out)
+static GP_NOINLINE bool multiply_scaled(gp_value a, gp_value b, gp_wide *out)
 {
     struct scaled left;
     struct scaled right;
@@ -209,7 +200,7 @@ static bool multiply_scaled(gp_value a, gp_value b, gp_wide *out)
         return false;
     }
     gp_wide scale = exponent < 0 ? (gp_wide){1, (unsigned)-exponent}
-                                 : (gp_wide){power_of_ten((unsigned)exponent), 0};
+                                 : (gp_wide){gp_wide_power_of_ten((unsigned)exponent), 0};
     return gp_calculate_wide(GP_MULTIPLY, (gp_wide){left.coefficient, 0},
                              (gp_wide){right.coefficient, 0}, out) &&
            gp_calculate_wide(GP_MULTIPLY, *out, scale, out);
@@ -249,36 +240,28 @@ static gp_value calculate_inexactly(gp_operation operation, gp_value a, gp_value
 /* Scaling both to whole numbers first makes 0.3 / 0.1 the 3 that it is on paper. */
 static gp_value divide(gp_value a, gp_value b)
 {
-    const gp_int128 exact_limit = (gp_int128)1 << 53;
-    if (gp_is_small(a) && gp_is_small(b)) {
-        gp_int128 left = (gp_int128)a.integer * gp_powers_of_ten[b.length];
-        gp_int128 right = (gp_int128)b.integer * gp_powers_of_ten[a.length];
-        if (left > -exact_limit && left < exact_limit && right > -exact_limit &&
-            right < exact_limit) {
-            return gp_double((double)(int64_t)left / (double)(int64_t)right);
-        }
+    int64_t left;
+    int64_t right;
+    if (gp_is_small(a) && gp_is_small(b) &&
+        !__builtin_mul_overflow(a.integer, gp_powers_of_ten[b.length], &left) &&
+        !__builtin_mul_overflow(b.integer, gp_powers_of_ten[a.length], &right) &&
+        gp_fits_double(left) && gp_fits_double(right)) {
+        return gp_double((double)left / (double)right);
     }
     return calculate_inexactly(GP_DIVIDE, a, b);
 }
 
-gp_value gp_calculate(gp_operation operation, gp_value a, gp_value b, gp_spelling *room)
+static GP_NOINLINE gp_value calculate_exactly(gp_operation operation, gp_value a, gp_value b,
+                                              gp_wide *room)
 {
-    if (operation >= GP_DIVIDE && gp_compare_numbers(b, gp_int(0)) == 0) {
-        return gp_no_answer("divides by zero");
-    }
-    if (operation == GP_DIVIDE) {
-        return divide(a, b);
-    }
     gp_wide left;
     gp_wide right;
-    gp_wide result;
     if (gp_number_to_wide(a, &left) && gp_number_to_wide(b, &right) &&
-        gp_calculate_wide(operation, left, right, &result)) {
-        return gp_wide_value(result, room);
+        gp_calculate_wide(operation, left, right, room)) {
+        return narrowed(room);
     }
-    bool has_double = a.kind == GP_DOUBLE || b.kind == GP_DOUBLE;
-    if (operation == GP_MULTIPLY && !has_double && multiply_scaled(a, b, &result)) {
-        return gp_wide_value(result, room);
+    if (operation == GP_MULTIPLY && multiply_scaled(a, b, room)) {
+        return narrowed(room);
     }
     if (gp_is_written_whole(a) && gp_is_written_whole(b)) {
         return gp_no_answer("needs more than 38 digits");
@@ -286,17 +269,39 @@ gp_value gp_calculate(gp_operation operation, gp_value a, gp_value b, gp_spellin
     return calculate_inexactly(operation, a, b);
 }
 
-/* What to add to a quotient that was cut toward zero. */
-static int correction(gp_int128 remainder, gp_int128 divisor, gp_rounding rounding)
+gp_value gp_calculate_unspelled(gp_operation operation, gp_value a, gp_value b, gp_wide *room)
 {
-    int away = (remainder > 0) - (remainder < 0);
+    gp_wide left;
+    gp_wide right;
+    if (operation <= GP_MULTIPLY && gp_number_to_wide(a, &left) && gp_number_to_wide(b, &right) &&
+        calculate_directly(operation, left, right, room) && is_exact(*room)) {
+        return narrowed(room);
+    }
+    if (operation >= GP_DIVIDE && gp_sign_of(b) == 0) {
+        return gp_no_answer("divides by zero");
+    }
+    if (a.kind == GP_DOUBLE || b.kind == GP_DOUBLE) {
+        return calculate_inexactly(operation, a, b);
+    }
+    return operation == GP_DIVIDE ? divide(a, b) : calculate_exactly(operation, a, b, room);
+}
+
+gp_value gp_calculate(gp_operation operation, gp_value a, gp_value b, gp_spelling *room)
+{
+    gp_wide wide;
+    return gp_spelled(gp_calculate_unspelled(operation, a, b, &wide), room);
+}
+
+/* What to add to a quotient that was cut toward zero. */
+GP_HOT_INLINE int correction(gp_int128 remainder, gp_int128 divisor, gp_rounding rounding)
+{
     switch (rounding) {
     case GP_HALF_AWAY:
-        return away * remainder >= divisor / 2 ? away : 0;
+        return (remainder >= divisor / 2) - (remainder <= -divisor / 2);
     case GP_FLOOR:
-        return away < 0 ? away : 0;
+        return -(remainder < 0);
     case GP_CEILING:
-        return away > 0 ? away : 0;
+        return remainder > 0;
     default:
         return 0;
     }
@@ -312,19 +317,42 @@ static gp_value round_wide(gp_wide wide, int places, gp_rounding rounding, gp_sp
         wide.coefficient = (wide.coefficient > 0) - (wide.coefficient < 0);
         dropped = GP_EXACT_DIGITS;
     }
-    gp_int128 divisor = power_of_ten(dropped);
+    gp_int128 divisor = gp_wide_power_of_ten(dropped);
     gp_int128 quotient = wide.coefficient / divisor;
     quotient += correction(wide.coefficient - quotient * divisor, divisor, rounding);
     if (places >= 0) {
         return gp_wide_value((gp_wide){quotient, (unsigned)places}, room);
     }
-    gp_wide result = {quotient * power_of_ten((unsigned)-places), 0};
+    gp_wide result = {quotient * gp_wide_power_of_ten((unsigned)-places), 0};
     return is_exact(result) ? gp_wide_value(result, room)
                             : gp_no_answer("needs more than 38 digits");
 }
 
-/* A double is rounded as it prints, so 2.675 goes to 2.68 whatever its binary tail. */
-gp_value gp_round(gp_value number, int64_t places, gp_rounding rounding, gp_spelling *room)
+/* A double below 1e38 as it prints, so that 2.675 rounds to 2.68 whatever its binary tail. */
+static gp_wide as_printed(double real)
+{
+    if (real == 0) {
+        return (gp_wide){0};
+    }
+    gp_scientific shortest = gp_shortest_digits(fabs(real));
+    for (; shortest.digits % 10000 == 0; shortest.digits /= 10000) {
+        shortest.exponent += 4;
+    }
+    for (; shortest.digits % 10 == 0; shortest.digits /= 10) {
+        shortest.exponent++;
+    }
+    gp_wide wide = {shortest.digits, (unsigned)-shortest.exponent};
+    if (shortest.exponent > 0) {
+        wide = (gp_wide){shortest.digits * gp_wide_power_of_ten((unsigned)shortest.exponent), 0};
+    } else if (wide.places > GP_EXACT_DIGITS) {
+        wide = (gp_wide){(gp_int128)fmax(fabs(real) * 1e38, 1), GP_EXACT_DIGITS};
+    }
+    wide.coefficient = real < 0 ? -wide.coefficient : wide.coefficient;
+    return wide;
+}
+
+static GP_NOINLINE gp_value round_any(gp_value number, int64_t places, gp_rounding rounding,
+                                      gp_spelling *room)
 {
     if (places < -GP_EXACT_DIGITS || places > GP_EXACT_DIGITS) {
         return gp_no_answer("rounds to more than 38 places");
@@ -340,10 +368,16 @@ gp_value gp_round(gp_value number, int64_t places, gp_rounding rounding, gp_spel
     if (real.kind == GP_INVALID || fabs(real.real) >= 1e38) {
         return real;
     }
-    gp_spelling printed;
-    if (!gp_number_to_wide(gp_to_number(gp_value_text(real, &printed)), &wide)) {
-        wide = (gp_wide){(gp_int128)(real.real * 1e38), GP_EXACT_DIGITS};
-        wide.coefficient += wide.coefficient != 0 ? 0 : (real.real > 0) - (real.real < 0);
+    return round_wide(as_printed(real.real), (int)places, rounding, room);
+}
+
+gp_value gp_round(gp_value number, int64_t places, gp_rounding rounding, gp_spelling *room)
+{
+    if (!gp_is_small(number) || places < 0 || places >= number.length) {
+        return round_any(number, places, rounding, room);
     }
-    return round_wide(wide, (int)places, rounding, room);
+    const int64_t divisor = gp_powers_of_ten[number.length - places];
+    return gp_decimal(number.integer / divisor +
+                          correction(number.integer % divisor, divisor, rounding),
+                      (uint32_t)places);
 }

@@ -5,6 +5,8 @@
 
 #include "lib/value/number.h"
 
+#include <math.h>
+
 typedef enum gp_operation {
     GP_ADD,
     GP_SUBTRACT,
@@ -25,16 +27,30 @@ typedef enum gp_rounding {
  * A result that is a GP_NUMBER has its digits in `room`, which may also hold an operand's. */
 gp_value gp_calculate(gp_operation operation, gp_value a, gp_value b, gp_spelling *room);
 
+/* The same, but a long result is a GP_WIDE in `room`, which must hold no operand. */
+gp_value gp_calculate_unspelled(gp_operation operation, gp_value a, gp_value b, gp_wide *room);
+
 /* To so many places, or to tens, hundreds... if they are negative. It never adds zeros. */
 gp_value gp_round(gp_value number, int64_t places, gp_rounding rounding, gp_spelling *room);
 
+gp_value gp_no_answer(const char *why);
+gp_value gp_not_finite(double real);
+
 /* The double, or GP_INVALID as above if it is infinite or not a number. */
-gp_value gp_finite(double real);
+static inline gp_value gp_finite(double real)
+{
+    return GP_LIKELY(isfinite(real)) ? gp_double(real) : gp_not_finite(real);
+}
 
 /* The number as a double, or GP_INVALID as above if it is too large or too small for one. */
-gp_value gp_to_real(gp_value number);
-
-gp_value gp_no_answer(const char *why);
+GP_HOT_INLINE gp_value gp_to_real(gp_value number)
+{
+    double real = gp_number_to_double(number);
+    if (number.kind == GP_NUMBER && real == 0 && gp_is_too_small(number)) {
+        return gp_no_answer("is too small for a number");
+    }
+    return gp_finite(real);
+}
 
 /* False if the result needs more than 38 digits. Not for GP_DIVIDE. */
 bool gp_calculate_wide(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out);
@@ -43,7 +59,7 @@ gp_value gp_wide_value(gp_wide wide, gp_spelling *room);
 /* The common cases of gp_calculate, for callers in a hurry. False if it is not one of them. */
 GP_HOT_INLINE bool gp_calculate_small(gp_operation operation, gp_value a, gp_value b, gp_value *out)
 {
-    if (!gp_is_small(a) || !gp_is_small(b)) {
+    if (!gp_is_small(a) || !gp_is_small(b) || operation == GP_DIVIDE) {
         return false;
     }
     int64_t result;
@@ -62,8 +78,10 @@ GP_HOT_INLINE bool gp_calculate_small(gp_operation operation, gp_value a, gp_val
         __builtin_mul_overflow(b.integer, gp_powers_of_ten[places - b.length], &right)) {
         return false;
     }
-    if (operation == GP_MODULO && left >= 0 && right > 0) {
-        *out = gp_decimal(left % right, places);
+    if (operation >= GP_FLOOR_DIVIDE && right > 0) {
+        const bool was_rounded_up = left % right < 0;
+        *out = operation == GP_MODULO ? gp_decimal(left % right + was_rounded_up * right, places)
+                                      : gp_int(left / right - was_rounded_up);
         return true;
     }
     bool done = (operation == GP_ADD && !__builtin_add_overflow(left, right, &result)) ||

@@ -46,6 +46,12 @@ static inline uint32_t gp_date_nanoseconds(gp_value date)
     return date.length & ~GP_DATE_HAS_TIME;
 }
 
+/* The calendar day in UTC, counted from 1970-01-01. */
+static inline int64_t gp_day_of(gp_value date)
+{
+    return date.integer / GP_SECONDS_A_DAY - (date.integer % GP_SECONDS_A_DAY < 0);
+}
+
 /* Whether it lies in the years 0 to 9999. */
 static inline bool gp_is_in_calendar(gp_value date)
 {

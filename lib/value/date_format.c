@@ -24,7 +24,7 @@ static struct steps steps_of(gp_value format)
     return (struct steps){.format = {format.text, format.text + format.length}, .expansion = ""};
 }
 
-static bool next_step(struct steps *steps)
+GP_HOT_INLINE bool next_step(struct steps *steps)
 {
     struct cursor *format = &steps->format;
     if (*steps->expansion == '\0') {

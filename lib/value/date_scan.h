@@ -12,9 +12,11 @@ struct cursor {
 
 static inline bool take(struct cursor *text, char wanted)
 {
-    bool found = text->at < text->end && gp_lower(*text->at) == wanted;
-    text->at += found;
-    return found;
+    if (text->at == text->end || (*text->at != wanted && gp_lower(*text->at) != wanted)) {
+        return false;
+    }
+    text->at++;
+    return true;
 }
 
 static inline void skip_spaces(struct cursor *text)
@@ -25,12 +27,21 @@ static inline void skip_spaces(struct cursor *text)
 }
 
 /* Reads up to `most` digits and returns how many there were. */
-static inline int take_digits(struct cursor *text, int most, int *number)
+GP_HOT_INLINE int take_digits(struct cursor *text, int most, int *number)
 {
+    const char *at = text->at;
+    const int room = (int)gp_min((size_t)most, (size_t)(text->end - at));
     int count = 0;
-    for (*number = 0; count < most && text->at < text->end && gp_is_digit(*text->at); count++) {
-        *number = *number * 10 + (*text->at++ - '0');
+    int value = 0;
+#pragma GCC unroll 4
+    for (; count < most; count++) {
+        if (count == room || !gp_is_digit(at[count])) {
+            break;
+        }
+        value = value * 10 + (at[count] - '0');
     }
+    text->at += count;
+    *number = value;
     return count;
 }
 

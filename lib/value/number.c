@@ -3,9 +3,9 @@
 
 #include "lib/base/text.h"
 #include "lib/value/order.h"
+#include "lib/value/real.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -40,6 +40,17 @@ static const char *skip_sign(const char *at, const char *end, bool *negative)
     return at + (at < end && (*at == '-' || *at == '+'));
 }
 
+static const char *after_many_digits(const char *at, const char *end)
+{
+    for (; end - at >= 8; at += 8) {
+        uint64_t others = gp_other_than_digits(gp_load_eight(at) ^ GP_EIGHT_ZEROS);
+        if (others != 0) {
+            return at + __builtin_ctzll(others) / 8;
+        }
+    }
+    return gp_after_digits(at, end);
+}
+
 static bool read_exponent(const char *at, const char *end, int64_t *exponent)
 {
     *exponent = 0;
@@ -62,9 +73,9 @@ static bool take_apart(gp_value text, gp_digits *number)
 {
     const char *end = text.text + text.length;
     const char *first = skip_sign(text.text, end, &number->negative);
-    const char *point = gp_after_digits(first, end);
+    const char *point = after_many_digits(first, end);
     bool has_point = point < end && *point == '.';
-    const char *last = has_point ? gp_after_digits(point + 1, end) : point;
+    const char *last = has_point ? after_many_digits(point + 1, end) : point;
     bool valid = read_exponent(last, end, &number->exponent) && last - first > has_point;
     while (first < last && (*first == '0' || *first == '.')) {
         first++;
@@ -77,16 +88,33 @@ static bool take_apart(gp_value text, gp_digits *number)
     return valid;
 }
 
-static bool spelling_to_wide(const gp_digits *number, gp_wide *wide)
+GP_HOT_INLINE gp_uint128 append_digits(gp_uint128 n, const char *at, size_t count)
+{
+    while (count > 0) {
+        const size_t some = gp_min(count, 8);
+        uint64_t digits = (gp_load_few(at, some) ^ GP_EIGHT_ZEROS) << 8 * (8 - some);
+        n = n * (uint64_t)gp_powers_of_ten[some] + gp_join_digits(digits);
+        at += some;
+        count -= some;
+    }
+    return n;
+}
+
+gp_uint128 gp_first_digits(const gp_digits *number, size_t count)
+{
+    const size_t whole = gp_min(count, (size_t)(number->point - number->digits));
+    gp_uint128 n = append_digits(0, number->digits, whole);
+    return count > whole ? append_digits(n, number->point + 1, count - whole) : n;
+}
+
+static bool digits_to_wide(const gp_digits *number, gp_wide *wide)
 {
     int64_t zeros = number->count > 0 && number->exponent > 0 ? number->exponent : 0;
     if ((int64_t)number->count + zeros > GP_EXACT_DIGITS || number->exponent < -GP_EXACT_DIGITS) {
         return false;
     }
-    gp_int128 coefficient = 0;
-    for (size_t i = 0; i < number->count + (size_t)zeros; i++) {
-        coefficient = coefficient * 10 + gp_digit_at(number, i);
-    }
+    gp_int128 coefficient =
+        (gp_int128)gp_first_digits(number, number->count) * gp_wide_power_of_ten((unsigned)zeros);
     wide->coefficient = number->negative ? -coefficient : coefficient;
     wide->places = number->exponent < 0 ? (unsigned)-number->exponent : 0;
     return true;
@@ -103,24 +131,58 @@ gp_value gp_parse_any_number(const char *text, size_t length)
         return gp_invalid();
     }
     gp_wide wide;
-    bool small = spelling_to_wide(&number, &wide) && wide.places <= GP_SMALL_DIGITS &&
-                 wide.coefficient == (int64_t)wide.coefficient;
+    bool small = number.count <= GP_SMALL_DIGITS + 1 && number.exponent >= -GP_SMALL_DIGITS &&
+                 digits_to_wide(&number, &wide) && gp_fits_small(wide);
     return small ? gp_decimal((int64_t)wide.coefficient, wide.places) : trimmed;
 }
 
-bool gp_number_to_wide(gp_value number, gp_wide *wide)
+gp_value gp_parse_long_number(const char *text, size_t length)
 {
-    if (gp_is_small(number)) {
-        *wide = (gp_wide){number.integer, number.length};
-        return true;
+    const bool negative = text[0] == '-';
+    const char *first = text + negative;
+    const size_t size = length - negative;
+    if (size > GP_SMALL_DIGITS + 1) {
+        return gp_parse_any_number(text, length);
     }
-    gp_digits spelling;
-    return number.kind == GP_NUMBER && take_apart(number, &spelling) &&
-           spelling_to_wide(&spelling, wide);
+    gp_piece piece = gp_read_piece(gp_load_eight(first) ^ GP_EIGHT_ZEROS);
+    uint64_t magnitude = piece.value;
+    uint32_t places = piece.places;
+    bool has_point = piece.has_point;
+    bool valid = piece.valid;
+    for (size_t done = 8; done < size; done += 8) {
+        /* The last eight bytes overlap some that have been read. */
+        const uint32_t count = (uint32_t)gp_min(size - done, 8);
+        const uint64_t unread = UINT64_MAX << 8 * (8 - count);
+        uint64_t digits = (gp_load_eight(first + done + count - 8) ^ GP_EIGHT_ZEROS) & unread;
+        if (has_point) {
+            valid &= gp_other_than_digits(digits) == 0;
+            magnitude = magnitude * (uint64_t)gp_powers_of_ten[count] + gp_join_digits(digits);
+            places += count;
+        } else {
+            piece = gp_read_piece(digits);
+            valid &= piece.valid;
+            has_point = piece.has_point;
+            magnitude = magnitude * (uint64_t)gp_powers_of_ten[count - has_point] + piece.value;
+            places = piece.places;
+        }
+    }
+    if (!valid || magnitude > INT64_MAX) {
+        return gp_parse_any_number(text, length);
+    }
+    return gp_decimal(negative ? -(int64_t)magnitude : (int64_t)magnitude, places);
+}
+
+bool gp_spelling_to_wide(gp_value number, gp_wide *wide)
+{
+    gp_digits digits;
+    return take_apart(number, &digits) && digits_to_wide(&digits, wide);
 }
 
 bool gp_is_written_whole(gp_value number)
 {
+    if (number.kind == GP_WIDE) {
+        return ((const gp_wide *)number.pointer)->places == 0;
+    }
     if (number.kind != GP_NUMBER) {
         return number.kind == GP_INT;
     }
@@ -129,7 +191,7 @@ bool gp_is_written_whole(gp_value number)
 }
 
 /* strtod is given no point, which is the only part that the locale changes. */
-static double spelling_to_double(const gp_digits *number)
+static GP_COLD double magnitude_by_strtod(const gp_digits *number)
 {
     char text[DIGITS_THAT_DECIDE_A_DOUBLE + 32] = "0";
     size_t kept = gp_min(number->count, DIGITS_THAT_DECIDE_A_DOUBLE);
@@ -143,50 +205,44 @@ static double spelling_to_double(const gp_digits *number)
     int64_t exponent = number->exponent + (int64_t)(number->count - kept) - 1;
     (void)snprintf(text + 1 + kept, sizeof text - 1 - kept, "%de%" PRId64,
                    next_nonzero < number->count, exponent);
-    double magnitude = strtod(text, NULL);
-    return number->negative ? -magnitude : magnitude;
+    return strtod(text, NULL);
 }
 
-static double decimal_to_double(int64_t coefficient, unsigned places)
+static GP_NOINLINE double spelling_to_double(gp_value number)
 {
-    const uint64_t exact_limit = UINT64_C(1) << 53;
-    uint64_t magnitude = coefficient < 0 ? -(uint64_t)coefficient : (uint64_t)coefficient;
-    uint64_t divisor = (uint64_t)gp_powers_of_ten[places];
-    if (magnitude <= exact_limit || places == 0) {
-        return (double)coefficient / (double)divisor;
+    gp_spelling room;
+    gp_digits digits = gp_digits_of(number, &room);
+    double real;
+    if (digits.count > GP_EXACT_DIGITS ||
+        !gp_nearest_double(gp_first_digits(&digits, digits.count), digits.exponent, &real)) {
+        real = magnitude_by_strtod(&digits);
     }
-    /* A 63- or 64-bit quotient whose last bit tells of any remainder rounds once, correctly. */
-    int shift = 63 + __builtin_clzll(magnitude) - __builtin_clzll(divisor);
-    gp_uint128 dividend = (gp_uint128)magnitude << shift;
-    uint64_t quotient = (uint64_t)(dividend / divisor);
-    quotient |= (gp_uint128)quotient * divisor != dividend;
-    double real = ldexp((double)quotient, -shift);
-    return coefficient < 0 ? -real : real;
+    return digits.negative ? -real : real;
 }
 
-double gp_number_to_double(gp_value number)
+double gp_any_number_to_double(gp_value number)
 {
-    if (number.kind == GP_DOUBLE) {
-        return number.real;
+    if (number.kind == GP_INT) {
+        return (double)number.integer;
     }
-    if (gp_is_small(number)) {
-        return decimal_to_double(number.integer, number.length);
+    gp_wide wide;
+    double real;
+    if (number.kind != GP_NUMBER && gp_number_to_wide(number, &wide) &&
+        gp_nearest_double(gp_magnitude(wide.coefficient), -(int64_t)wide.places, &real)) {
+        return wide.coefficient < 0 ? -real : real;
     }
-    gp_digits spelling;
-    take_apart(number, &spelling);
-    return spelling_to_double(&spelling);
+    return spelling_to_double(number);
 }
 
 bool gp_is_too_small(gp_value number)
 {
-    return number.kind == GP_NUMBER && gp_number_to_double(number) == 0 &&
-           gp_compare_numbers(number, gp_int(0)) != 0;
+    return number.kind == GP_NUMBER && gp_number_to_double(number) == 0 && gp_sign_of(number) != 0;
 }
 
 gp_digits gp_digits_of(gp_value number, gp_spelling *room)
 {
     gp_digits digits;
-    take_apart(gp_value_text(number, room), &digits);
+    take_apart(gp_value_text(gp_spelled(number, room), room), &digits);
     return digits;
 }
 

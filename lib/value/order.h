@@ -2,7 +2,7 @@
 #ifndef GP_ORDER_H
 #define GP_ORDER_H
 
-#include "lib/genpipe/value.h"
+#include "lib/value/number.h"
 
 /* A number's text, taken apart: its value is digits * 10^exponent. */
 typedef struct gp_digits {
@@ -25,6 +25,9 @@ static inline int gp_digit_at(const gp_digits *number, size_t index)
     const char *digit = number->digits + index;
     return digit[digit >= number->point] - '0';
 }
+
+/* So many of them, up to GP_EXACT_DIGITS, as a whole number. */
+gp_uint128 gp_first_digits(const gp_digits *number, size_t count);
 
 /* How many are left without the zeros at their end. */
 static inline size_t gp_significant_digits(const gp_digits *number)

@@ -2,11 +2,10 @@
 #include "lib/value/number.h"
 
 #include "lib/value/order.h"
+#include "lib/value/real.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #define DOUBLE_DIGITS 17
 #define PLAIN_FROM (-6) /* powers of ten that are printed without an exponent */
@@ -21,27 +20,48 @@ static size_t digit_count(uint64_t n)
     return guess + ((n | 1) >= (uint64_t)gp_powers_of_ten[guess]);
 }
 
-/* Writes the last `count` digits of n, and returns what is left of it. */
-static uint64_t put_digits(char *out, uint64_t n, size_t count)
+/* One to eight digits. It writes eight bytes. */
+GP_HOT_INLINE void put_few(char *out, uint64_t n, size_t count)
 {
-    for (; count >= 2; count -= 2, n /= 100) {
-        unsigned pair = (unsigned)(n % 100);
-        out[count - 2] = (char)('0' + pair / 10);
-        out[count - 1] = (char)('0' + pair % 10);
+    gp_store_eight(out, (gp_split_digits((uint32_t)n) ^ GP_EIGHT_ZEROS) >> 8 * (8 - count));
+}
+
+/* Writes n in so many digits, from 1 to 24, and may spoil seven bytes after them. */
+GP_HOT_INLINE void put_digits(char *out, uint64_t n, size_t count)
+{
+    if (count <= 8) {
+        put_few(out, n, count);
+        return;
     }
-    if (count == 1) {
-        out[0] = (char)('0' + n % 10);
-        n /= 10;
+    const uint64_t upper = n / GP_TEN_TO_THE_EIGHT;
+    if (count <= 16) {
+        put_few(out, upper, count - 8);
+    } else {
+        put_few(out, upper / GP_TEN_TO_THE_EIGHT, count - 16);
+        put_few(out + count - 16, upper % GP_TEN_TO_THE_EIGHT, 8);
     }
-    return n;
+    put_few(out + count - 8, n % GP_TEN_TO_THE_EIGHT, 8);
 }
 
 static size_t print_magnitude(char *out, uint64_t n, size_t places)
 {
-    size_t whole = gp_max(digit_count(n), places + 1) - places;
+    const size_t count = gp_max(digit_count(n), places + 1);
+    if (places == 0) {
+        put_digits(out, n, count);
+        return count;
+    }
+    const size_t whole = count - places;
+    if (count <= 8) {
+        const uint64_t text = gp_split_digits((uint32_t)n) ^ GP_EIGHT_ZEROS;
+        gp_store_eight(out, text >> 8 * (8 - count));
+        gp_store_eight(out + whole, text >> 8 * (8 - places) << 8 | '.');
+        return count + 1;
+    }
+    const uint64_t unit = (uint64_t)gp_powers_of_ten[places];
+    put_digits(out, n / unit, whole);
     out[whole] = '.';
-    put_digits(out, put_digits(out + whole + 1, n, places), whole);
-    return places > 0 ? whole + 1 + places : whole;
+    put_digits(out + whole + 1, n % unit, places);
+    return count + 1;
 }
 
 size_t gp_print_decimal(char *out, int64_t coefficient, unsigned places)
@@ -52,37 +72,43 @@ size_t gp_print_decimal(char *out, int64_t coefficient, unsigned places)
     return negative + print_magnitude(out + negative, magnitude, places);
 }
 
+static size_t put_wide_digits(char *out, gp_uint128 n, size_t at_least)
+{
+    const size_t half = GP_EXACT_DIGITS / 2;
+    const uint64_t unit = (uint64_t)gp_wide_power_of_ten(half);
+    const uint64_t upper = (uint64_t)(n / unit);
+    const uint64_t lower = (uint64_t)(n - (gp_uint128)upper * unit);
+    const size_t count =
+        gp_max(upper > 0 ? half + digit_count(upper) : digit_count(lower), at_least);
+    if (count <= half) {
+        put_digits(out, lower, count);
+    } else {
+        put_digits(out, upper, count - half);
+        put_digits(out + count - half, lower, half);
+    }
+    return count;
+}
+
 size_t gp_print_wide(char *out, gp_wide wide)
 {
-    const uint64_t split = (uint64_t)gp_powers_of_ten[GP_SMALL_DIGITS];
-    gp_uint128 rest = (gp_uint128)(wide.coefficient < 0 ? -wide.coefficient : wide.coefficient);
-    char digits[3 * GP_SMALL_DIGITS];
-    for (size_t end = sizeof digits; end > 0; end -= GP_SMALL_DIGITS, rest /= split) {
-        put_digits(digits + end - GP_SMALL_DIGITS, (uint64_t)(rest % split), GP_SMALL_DIGITS);
+    const bool negative = wide.coefficient < 0;
+    out[0] = '-';
+    size_t length =
+        negative + put_wide_digits(out + negative, gp_magnitude(wide.coefficient), wide.places + 1);
+    if (wide.places == 0) {
+        return length;
     }
-    size_t point = sizeof digits - wide.places;
-    size_t first = 0;
-    while (first + 1 < point && digits[first] == '0') {
-        first++;
-    }
-    char *at = out;
-    if (wide.coefficient < 0) {
-        *at++ = '-';
-    }
-    for (size_t i = first; i < sizeof digits; i++) {
-        if (i == point) {
-            *at++ = '.';
-        }
-        *at++ = digits[i];
-    }
-    return (size_t)(at - out);
+    char *point = out + length - wide.places;
+    memmove(point + 1, point, wide.places);
+    *point = '.';
+    return length + 1;
 }
 
 static size_t print_exponent(char *out, int64_t power)
 {
     out[0] = 'e';
     out[1] = power < 0 ? '-' : '+';
-    return 2 + print_magnitude(out + 2, (uint64_t)imaxabs(power), 0);
+    return 2 + gp_print_decimal(out + 2, imaxabs(power), 0);
 }
 
 size_t gp_print_with_exponent(char *out, gp_value number)
@@ -91,7 +117,7 @@ size_t gp_print_with_exponent(char *out, gp_value number)
     gp_digits digits = gp_digits_of(number, &room);
     size_t count = gp_significant_digits(&digits);
     if (count == 0) {
-        return print_magnitude(out, 0, 0);
+        return gp_print_decimal(out, 0, 0);
     }
     out[0] = '-';
     size_t length = digits.negative;
@@ -104,113 +130,74 @@ size_t gp_print_with_exponent(char *out, gp_value number)
     return length + print_exponent(out + length, digits.exponent + (int64_t)digits.count - 1);
 }
 
-/* digits * 10^exponent */
-struct scientific {
-    uint64_t digits;
-    int exponent;
+/* The digits of a double, made up with zeros to all 17. */
+struct figures {
+    char first;
+    gp_uint128 others; /* as text, with the second in the lowest byte */
+    size_t count;      /* without the zeros at the end */
 };
 
-/* Scales the double and the bounds of all that round to it to 17 or 18 digits, exactly, then drops
- * digits while a number within the bounds remains. False where 128 bits would not hold that. */
-static bool shortest_by_integers(double real, struct scientific *out)
+/* How many of eight digits are left without the zeros at their end. */
+static size_t without_zeros(uint64_t digits)
 {
-    uint64_t bits;
-    memcpy(&bits, &real, sizeof bits);
-    const uint64_t hidden_bit = UINT64_C(1) << 52;
-    uint64_t significand = (bits & (hidden_bit - 1)) | hidden_bit;
-    int binary_exponent = (int)(bits >> 52) - 1023;
-    int scale = DOUBLE_DIGITS - 1 - ((binary_exponent * 1233) >> 12);
-    int shift = 54 - binary_exponent - scale;
-    if (scale < 0 || scale > 27 || shift < 1) {
-        return false;
-    }
-    int first_half = scale / 2;
-    uint64_t fives = ((uint64_t)gp_powers_of_ten[first_half] >> first_half) *
-                     ((uint64_t)gp_powers_of_ten[scale - first_half] >> (scale - first_half));
-    gp_uint128 exact = (gp_uint128)(4 * significand) * fives;
-    gp_uint128 gap_below = (gp_uint128)fives * (significand == hidden_bit ? 1 : 2);
-    unsigned open_bounds = significand & 1;
-    uint64_t lowest = (uint64_t)((exact - gap_below - !open_bounds) >> shift) + 1;
-    uint64_t highest = (uint64_t)((exact + 2 * (gp_uint128)fives - open_bounds) >> shift);
-
-    int dropped = 0;
-    uint64_t digits = (uint64_t)(exact >> shift);
-    while ((lowest + 9) / 10 <= highest / 10) {
-        lowest = (lowest + 9) / 10;
-        highest /= 10;
-        digits /= 10;
-        dropped++;
-    }
-    gp_uint128 unit = (gp_uint128)gp_powers_of_ten[dropped] << shift;
-    gp_uint128 twice_rest = 2 * (exact - digits * unit);
-    bool round_up = twice_rest > unit || (twice_rest == unit && (digits & 1));
-    digits += digits < lowest || (round_up && digits < highest);
-    *out = (struct scientific){digits, dropped - scale};
-    return true;
+    return (size_t)(70 - __builtin_clzll(digits << 1 | 1)) / 8;
 }
 
-static bool reads_back(struct scientific number, double real)
+GP_HOT_INLINE struct figures figures_of(uint64_t n)
 {
-    char text[48];
-    (void)snprintf(text, sizeof text, "%" PRIu64 "e%d", number.digits, number.exponent);
-    return strtod(text, NULL) == real;
+    const uint32_t upper = (uint32_t)(n / GP_TEN_TO_THE_EIGHT);
+    const uint64_t middle = gp_split_digits(upper % GP_TEN_TO_THE_EIGHT);
+    const uint64_t last = gp_split_digits((uint32_t)(n % GP_TEN_TO_THE_EIGHT));
+    return (struct figures){
+        .first = (char)('0' + upper / GP_TEN_TO_THE_EIGHT),
+        .others = (gp_uint128)(last ^ GP_EIGHT_ZEROS) << 64 | (middle ^ GP_EIGHT_ZEROS),
+        .count = 1 + gp_max(without_zeros(middle), (8 + without_zeros(last)) * (last != 0)),
+    };
 }
 
-static struct scientific rounded_to(double real, int count)
+GP_HOT_INLINE void put_sixteen(char *out, gp_uint128 text)
 {
-    char text[48];
-    (void)snprintf(text, sizeof text, "%.*e", count - 1, real);
-    struct scientific number = {0};
-    const char *at = text;
-    for (; *at != 'e'; at++) {
-        if (gp_is_digit(*at)) {
-            number.digits = number.digits * 10 + (uint64_t)(*at - '0');
-        }
-    }
-    number.exponent = (int)strtol(at + 1, NULL, 10) - (count - 1);
-    return number;
+    gp_store_eight(out, (uint64_t)text);
+    gp_store_eight(out + 8, (uint64_t)(text >> 64));
 }
 
-/* At a power of two the nearest digits can miss where the next ones up do not. */
-static struct scientific shortest_by_trial(double real)
+/* With a point after so many, if any are left for after it. */
+GP_HOT_INLINE size_t put_figures(char *out, struct figures figures, size_t whole)
 {
-    for (int count = isnormal(real) ? DOUBLE_DIGITS - 2 : 1; count < DOUBLE_DIGITS; count++) {
-        struct scientific nearest = rounded_to(real, count);
-        struct scientific above = {nearest.digits + 1, nearest.exponent};
-        if (reads_back(nearest, real)) {
-            return nearest;
-        }
-        if (reads_back(above, real)) {
-            return above;
-        }
+    out[0] = figures.first;
+    put_sixteen(out + 1, figures.others);
+    if (whole >= DOUBLE_DIGITS) {
+        gp_store_eight(out + DOUBLE_DIGITS, GP_EIGHT_ZEROS);
+        return whole;
     }
-    return rounded_to(real, DOUBLE_DIGITS);
+    out[whole] = '.';
+    put_sixteen(out + whole + 1, figures.others >> 8 * (whole - 1));
+    return gp_max(figures.count, whole) + (figures.count > whole);
 }
 
-static size_t print_scientific(char *out, struct scientific number)
+static size_t print_scientific(char *out, gp_scientific number)
 {
-    while (number.digits % 10 == 0) {
-        number.digits /= 10;
-        number.exponent++;
-    }
-    size_t count = digit_count(number.digits);
-    int power = number.exponent + (int)count - 1;
+    const size_t count = digit_count(number.digits);
+    const int power = number.exponent + (int)count - 1;
+    const struct figures figures =
+        figures_of(number.digits * (uint64_t)gp_powers_of_ten[DOUBLE_DIGITS - count]);
     if (power < PLAIN_FROM || power >= PLAIN_UNTIL) {
-        size_t length = print_magnitude(out, number.digits, count - 1);
+        size_t length = put_figures(out, figures, 1);
         return length + print_exponent(out + length, power);
     }
-    if (number.exponent < 0) {
-        return print_magnitude(out, number.digits, (size_t)-number.exponent);
+    if (power >= 0) {
+        return put_figures(out, figures, (size_t)power + 1);
     }
-    put_digits(out, number.digits, count);
-    memset(out + count, '0', (size_t)number.exponent);
-    return count + (size_t)number.exponent;
+    const size_t before = (size_t)(1 - power);
+    gp_store_eight(out, gp_load_eight("0.000000"));
+    put_figures(out + before, figures, DOUBLE_DIGITS);
+    return before + figures.count;
 }
 
 size_t gp_print_double(char *out, double real)
 {
     if (real == 0) {
-        return print_magnitude(out, 0, 0);
+        return gp_print_decimal(out, 0, 0);
     }
     bool negative = real < 0;
     out[0] = '-';
@@ -218,9 +205,5 @@ size_t gp_print_double(char *out, double real)
         memcpy(out + negative, isnan(real) ? "nan" : "inf", 4);
         return negative + 3U;
     }
-    struct scientific number;
-    if (!shortest_by_integers(fabs(real), &number)) {
-        number = shortest_by_trial(fabs(real));
-    }
-    return negative + print_scientific(out + negative, number);
+    return negative + print_scientific(out + negative, gp_shortest_digits(fabs(real)));
 }

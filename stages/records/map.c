@@ -42,7 +42,7 @@ static bool assign_each(gp_gen *g, struct map *f)
     }
     for (size_t i = 0; i < f->columns.count; i++) {
         program->subject_name = f->columns.items[i].name;
-        program->subject = gp_read_column(&f->columns.items[i], program->record);
+        gp_store_value(&program->subject, gp_read_column(&f->columns.items[i], program->record));
         f->overlay.values[i] = gp_evaluate(f->expression, program);
         if (f->overlay.values[i].kind == GP_INVALID) {
             return false;

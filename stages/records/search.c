@@ -3,6 +3,8 @@
 #include "lib/json/json.h"
 #include "stages/registry.h"
 
+#define SHORTEST_CLUE 2 /* bytes: a single one is in most rows */
+
 struct search {
     const char *pattern;
     gp_words words;
@@ -10,6 +12,8 @@ struct search {
     bool invert;
     gp_columns columns;
     gp_regex *regex;
+    gp_value start;     /* of every match */
+    gp_regex *clue;     /* finds that, or is NULL */
     gp_arena unescaped; /* one nested string at a time */
 };
 
@@ -35,12 +39,26 @@ static int find_in_nested(gp_gen *g, struct search *f, gp_value json)
     return found;
 }
 
+/* One look at a whole row spares one at each cell. But a quote is spelled otherwise there. */
+static bool is_ruled_out(const struct search *f, const gp_record *record)
+{
+    if (!f->clue || record->form != GP_FORM_ROW || record->row.kinds || record->schema->width < 2) {
+        return false;
+    }
+    const gp_value text = gp_row_span(&record->row, 0, record->schema->width);
+    return gp_regex_find(f->clue, text, 0) == 0 &&
+           !(record->row.scratch && memchr(f->start.text, record->row.quote, f->start.length));
+}
+
 /* False if the record is to be left out, or g has failed. */
 static bool is_wanted(gp_gen *g, struct search *f, const gp_record *record)
 {
     const bool all = f->words.count == 0;
     if (!all && !gp_fit_columns(g, &f->columns, record)) {
         return false;
+    }
+    if (is_ruled_out(f, record)) {
+        return f->invert;
     }
     const size_t count = all ? record->schema->width : f->columns.count;
     for (size_t i = 0; i < count; i++) {
@@ -84,10 +102,15 @@ static bool setup(gp_gen *g, void *frame)
         !gp_keep_columns(g, &f->columns, f->words)) {
         return false;
     }
-    if (gp_regex_set(f->regex, gp_string(f->pattern), f->ignore_case)) {
+    if (!gp_regex_set(f->regex, gp_string(f->pattern), f->ignore_case)) {
+        return gp_live(g) && gp_fail(g, GP_EUSAGE, "bad regex: %s", gp_regex_problem(f->regex));
+    }
+    f->start = gp_start_of_every_match(gp_string(f->pattern));
+    if (f->words.count > 0 || f->start.length < SHORTEST_CLUE) {
         return true;
     }
-    return gp_live(g) && gp_fail(g, GP_EUSAGE, "bad regex: %s", gp_regex_problem(f->regex));
+    f->clue = gp_regex_new(g);
+    return f->clue && gp_regex_set(f->clue, f->start, f->ignore_case);
 }
 
 static bool bind(gp_gen *g, void *frame, const gp_schema *schema)

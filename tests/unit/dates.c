@@ -61,6 +61,24 @@ START_TEST(a_date_is_read_only_if_it_has_one_reading)
 }
 END_TEST
 
+/* A space before it sends a date the general way. */
+START_TEST(the_usual_spellings_are_read_as_any_other)
+{
+    static const char bytes[] = "0011223456789-:/ TtZ\xB0";
+    static const int lengths[] = {10, 19, 20};
+    for (int i = 0; i < ROUNDS; i++) {
+        char text[] = "2024-02-20T10:50:50Z";
+        for (size_t changes = random_below(4); changes > 0; changes--) {
+            text[random_below(sizeof text - 1)] = bytes[random_below(sizeof bytes - 1)];
+        }
+        int length = RANDOM_ITEM(lengths);
+        const char *quick = as_iso(printed("%.*s", length, text));
+        const char *general = as_iso(printed(" %.*s", length, text));
+        EXPECT(strcmp(quick, general) == 0, "%.*s is %s and %s", length, text, quick, general);
+    }
+}
+END_TEST
+
 START_TEST(the_calendar_agrees_with_gmtime)
 {
     for (int i = 0; i < ROUNDS; i++) {
@@ -82,5 +100,6 @@ END_TEST
 SUITE(dates, tests)
 {
     tcase_add_test(tests, a_date_is_read_only_if_it_has_one_reading);
+    tcase_add_test(tests, the_usual_spellings_are_read_as_any_other);
     tcase_add_test(tests, the_calendar_agrees_with_gmtime);
 }

@@ -68,18 +68,35 @@ START_TEST(whole_numbers_convert_only_if_they_fit)
 }
 END_TEST
 
-START_TEST(the_short_parser_agrees_with_the_general_one)
+/* Mostly a plain number, with a few bytes changed. It has no padding, so a sanitizer sees any read
+ * past its end. */
+static char *almost_a_number(size_t length)
 {
-    for (int i = 0; i < 5 * ROUNDS; i++) {
-        static const char bytes[] = "00112233445566778899001122334455667788990..-+e /:";
-        char text[24 + GP_PADDING] = {0};
-        size_t length = random_below(22);
-        for (size_t at = 0; at < 24; at++) {
-            text[at] = bytes[random_below(sizeof bytes - 1)];
-        }
-        const char *quick = shown(gp_parse_number(text, length));
-        const char *general = shown(gp_parse_any_number(text, length));
-        EXPECT(strcmp(quick, general) == 0, "%.*s is %s and %s", (int)length, text, quick, general);
+    static const char others[] = "....--00+e /:\x80\xBA\xFF";
+    char *text = malloc(length);
+    for (size_t i = 0; i < length; i++) {
+        text[i] = (char)('0' + random_below(10));
+    }
+    for (size_t changes = random_below(3); changes > 0; changes--) {
+        text[random_below(length)] = others[random_below(sizeof others - 1)];
+    }
+    if (random_below(4) == 0) {
+        text[0] = '-';
+    }
+    return text;
+}
+
+START_TEST(the_quick_parsers_agree_with_the_general_one)
+{
+    for (int i = 0; i < 25 * ROUNDS; i++) {
+        size_t length = 1 + random_below(22);
+        char *text = almost_a_number(length);
+        gp_value quick = gp_parse_number(text, length);
+        gp_value general = gp_parse_any_number(text, length);
+        EXPECT(quick.kind == general.kind && quick.length == general.length &&
+                   quick.integer == general.integer,
+               "%.*s", (int)length, text);
+        free(text);
     }
 }
 END_TEST
@@ -94,6 +111,22 @@ START_TEST(decimals_become_the_double_that_strtod_gives)
                     random_digits(random_below(most)), exponent);
         double real = gp_number_to_double(number(text));
         EXPECT(real == strtod(text, NULL), "%s becomes %.17g", text, real);
+    }
+}
+END_TEST
+
+START_TEST(halfway_between_doubles_goes_to_the_even_one)
+{
+    for (int i = 0; i < ROUNDS; i++) {
+        /* An odd number of 54 bits, halved some times, and perhaps a last digit more or less. */
+        gp_wide wide = {random_bits() >> 10 | UINT64_C(1) << 53 | 1, random_below(30)};
+        for (unsigned place = 0; place < wide.places; place++) {
+            wide.coefficient *= 5;
+        }
+        wide.coefficient += (int)random_below(3) - 1;
+        gp_spelling room;
+        const char *text = shown(gp_wide_value(wide, &room));
+        EXPECT(gp_number_to_double(number(text)) == strtod(text, NULL), "%s is misread", text);
     }
 }
 END_TEST
@@ -116,6 +149,9 @@ static void expect_shortest(double real)
     int digits = significant_digits(text);
     EXPECT(digits <= 1 || strtod(printed("%.*e", digits - 2, real), NULL) != real,
            "%s is longer than it need be", text);
+    const char *nearest = printed("%.*e", digits > 0 ? digits - 1 : 0, real);
+    EXPECT(strtod(nearest, NULL) != real || gp_compare_numbers(number(nearest), number(text)) == 0,
+           "%s is nearer than %s", nearest, text);
     bool plain = real == 0 || (fabs(real) >= 1e-6 && fabs(real) < 1e21);
     EXPECT(plain == !strchr(text, 'e'), "%s is in the wrong notation", text);
 }
@@ -321,30 +357,44 @@ START_TEST(rounding_is_decimal)
 }
 END_TEST
 
-START_TEST(short_numbers_are_read_as_the_general_way_reads_them)
+START_TEST(small_numbers_round_as_wide_ones_do)
 {
-    static const char bytes[] = "00112599..--+e /:\x80\xBA\xFF";
-    for (int round = 0; round < 300000; round++) {
-        char text[9];
-        size_t length = 1 + random_below(sizeof text);
-        for (size_t i = 0; i < length; i++) {
-            text[i] = bytes[random_below(random_below(3) > 0 ? 9 : sizeof bytes - 1)];
-        }
-        gp_value quick = gp_parse_number(text, length);
-        gp_value general = gp_parse_any_number(text, length);
-        EXPECT(quick.kind == general.kind && quick.length == general.length &&
-                   quick.integer == general.integer,
-               "%.*s", (int)length, text);
+    for (int i = 0; i < ROUNDS; i++) {
+        gp_value small = gp_decimal(random_integer(), random_below(GP_SMALL_DIGITS + 1));
+        gp_wide wide = {small.integer, small.length};
+        int64_t places = (int64_t)random_below(GP_SMALL_DIGITS + 1);
+        gp_rounding rounding = (gp_rounding)random_below(GP_CEILING + 1);
+        gp_spelling room;
+        const char *quick = shown(gp_round(small, places, rounding, &room));
+        const char *general = shown(gp_round(gp_pointer(&wide), places, rounding, &room));
+        EXPECT(strcmp(quick, general) == 0, "%s rounds to %s and %s", shown(small), quick, general);
+    }
+}
+END_TEST
+
+START_TEST(a_wide_result_acts_as_its_spelling_does)
+{
+    for (int i = 0; i < ROUNDS; i++) {
+        gp_value a = gp_decimal(random_integer(), random_below(GP_SMALL_DIGITS + 1));
+        gp_value b = gp_decimal(random_integer(), random_below(GP_SMALL_DIGITS + 1));
+        gp_wide room;
+        gp_value product = gp_calculate_unspelled(GP_MULTIPLY, a, b, &room);
+        gp_value spelled = calculated(GP_MULTIPLY, a, b);
+        gp_operation operation = (gp_operation)random_below(GP_MODULO + 1);
+        bool agrees = strcmp(shown(calculated(operation, product, b)),
+                             shown(calculated(operation, spelled, b))) == 0 &&
+                      gp_compare_numbers(product, spelled) == 0 &&
+                      gp_number_to_double(product) == strtod(shown(spelled), NULL);
+        EXPECT(agrees, "%s times %s, then operation %d", shown(a), shown(b), operation);
     }
 }
 END_TEST
 
 SUITE(numbers, tests)
 {
-    tcase_add_test(tests, short_numbers_are_read_as_the_general_way_reads_them);
     tcase_add_test(tests, what_is_a_number_and_what_is_not);
     tcase_add_test(tests, whole_numbers_convert_only_if_they_fit);
-    tcase_add_test(tests, the_short_parser_agrees_with_the_general_one);
+    tcase_add_test(tests, the_quick_parsers_agree_with_the_general_one);
     tcase_add_test(tests, decimals_become_the_double_that_strtod_gives);
     tcase_add_test(tests, doubles_print_as_the_shortest_text_that_reads_back);
     tcase_add_test(tests, decimals_print_with_all_their_places);
@@ -352,4 +402,7 @@ SUITE(numbers, tests)
     tcase_add_test(tests, arithmetic_is_exact_up_to_38_digits);
     tcase_add_test(tests, arithmetic_agrees_with_wide_integers);
     tcase_add_test(tests, rounding_is_decimal);
+    tcase_add_test(tests, small_numbers_round_as_wide_ones_do);
+    tcase_add_test(tests, a_wide_result_acts_as_its_spelling_does);
+    tcase_add_test(tests, halfway_between_doubles_goes_to_the_even_one);
 }
