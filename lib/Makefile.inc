@@ -164,6 +164,8 @@ core_sources += \
 	%D%/spill/file.c \
 	%D%/spill/file.h \
 	%D%/spill/load.h \
+	%D%/spill/lookup.c \
+	%D%/spill/lookup.h \
 	%D%/spill/merge.c \
 	%D%/spill/merge.h \
 	%D%/spill/radix.c \

@@ -101,7 +101,6 @@ core_sources += \
 	%D%/groups/regroup.c \
 	%D%/groups/stats.c \
 	%D%/groups/trailing.c \
-	%D%/groups/trailing.h \
 	%D%/groups/uniq.c \
 	%D%/groups/window.c
 
@@ -110,7 +109,6 @@ core_sources += \
 	%D%/join/by_table.c \
 	%D%/join/join.c \
 	%D%/join/join.h \
-	%D%/join/look_ahead.c \
 	%D%/join/right_side.c
 
 core_sources += \

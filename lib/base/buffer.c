@@ -6,11 +6,17 @@
 
 #define SMALLEST 64
 #define LARGE (2 * GP_MIB)
+#define HUGE_PAGE (2 * GP_MIB)
 
 /* Large buffers grow by less, since the budget pays for the slack. */
 static size_t next_capacity(size_t capacity)
 {
-    return capacity < LARGE ? gp_max(2 * capacity, SMALLEST) : capacity + capacity / 8;
+    if (capacity < LARGE) {
+        return gp_max(2 * capacity, SMALLEST);
+    }
+    /* A huge page that is begun in small ones stays so: where it can, growth ends between two. */
+    size_t size = capacity + GP_PADDING + capacity / 8;
+    return (capacity / 8 >= HUGE_PAGE ? size - size % HUGE_PAGE : size) - GP_PADDING;
 }
 
 /* What the budget gets back must leave the process, and malloc may keep it. */
@@ -35,6 +41,7 @@ static char *reallocate(const gp_buffer *buffer, size_t capacity)
     if (mapped == MAP_FAILED) {
         return NULL;
     }
+    (void)madvise(mapped, size, MADV_HUGEPAGE);
     if (buffer->data) {
         memcpy(mapped, buffer->data, old_size);
         free(buffer->data);

@@ -16,26 +16,20 @@ bool gp_keep_key_columns(gp_gen *g, gp_columns *columns, gp_words words, const g
                    "these records have no fixed columns, so keys must be given by name");
 }
 
-bool gp_append_long_key_cell(gp_buffer *key, gp_value cell)
+bool gp_append_spelled_key_cell(gp_buffer *key, gp_value cell)
 {
     gp_spelling room;
-    gp_value text = gp_value_text(cell, &room);
-    bool is_long = text.length >= UINT8_MAX;
-    return gp_buffer_put(key, (char)(is_long ? UINT8_MAX : text.length)) &&
-           (!is_long || gp_buffer_append(key, &text.length, sizeof text.length)) &&
-           gp_buffer_append(key, text.text, text.length);
+    return gp_append_key_text(key, gp_value_text(cell, &room));
 }
 
-gp_value gp_take_key_cell(gp_value *key)
+bool gp_append_whole_key(gp_buffer *key, const gp_record *record)
 {
-    const char *at = key->text;
-    uint32_t length = (unsigned char)*at++;
-    if (length == UINT8_MAX) {
-        memcpy(&length, at, sizeof length);
-        at += sizeof length;
+    const gp_schema *schema = record->schema;
+    bool appended = gp_append_key_text(key, schema->open ? schema->listing : gp_bytes("", 0));
+    for (size_t i = 0; appended && i < schema->width; i++) {
+        appended = gp_append_key_cell(key, gp_read_cell(record, i));
     }
-    *key = gp_bytes(at + length, key->length - (size_t)(at + length - key->text));
-    return length > 0 ? gp_span(GP_TEXT, at, length) : gp_null();
+    return appended;
 }
 
 /* The first byte of a cell's place. Descending order swaps the first and the third. */

@@ -11,22 +11,44 @@
 /* Prepares and binds the columns of a key, which must be the same for records of every shape. */
 bool gp_keep_key_columns(gp_gen *g, gp_columns *columns, gp_words words, const gp_schema *schema);
 
-bool gp_append_long_key_cell(gp_buffer *key, gp_value cell);
+/* A cell is its length in one byte, or this and the length in four; then its text. */
+#define GP_LONG_KEY_CELL UINT8_MAX
+
+static inline size_t gp_key_cell_size(gp_value text)
+{
+    return 1 + (text.length >= GP_LONG_KEY_CELL ? sizeof text.length : 0) + text.length;
+}
+
+GP_HOT_INLINE void gp_write_key_cell(char *out, gp_value text)
+{
+    if (GP_LIKELY(text.length < GP_LONG_KEY_CELL)) {
+        *out++ = (char)text.length;
+    } else {
+        *out++ = (char)GP_LONG_KEY_CELL;
+        out = mempcpy(out, &text.length, sizeof text.length);
+    }
+    gp_copy_short(out, text.text, text.length);
+}
 
 /* These return false if memory ran out. */
-GP_HOT_INLINE bool gp_append_key_cell(gp_buffer *key, gp_value cell)
+GP_HOT_INLINE bool gp_append_key_text(gp_buffer *key, gp_value text)
 {
-    if (GP_UNLIKELY(!gp_has_text(cell) || cell.length >= UINT8_MAX)) {
-        return gp_append_long_key_cell(key, cell);
-    }
-    if (!gp_buffer_reserve(key, 1 + cell.length)) {
+    const size_t size = gp_key_cell_size(text);
+    if (!gp_buffer_reserve(key, size)) {
         return false;
     }
     char *out = gp_buffer_end(key);
-    out[0] = (char)cell.length;
-    gp_copy_short(out + 1, cell.text, cell.length);
-    key->length += 1 + cell.length;
+    key->length += size;
+    gp_write_key_cell(out, text);
     return true;
+}
+
+bool gp_append_spelled_key_cell(gp_buffer *key, gp_value cell);
+
+GP_HOT_INLINE bool gp_append_key_cell(gp_buffer *key, gp_value cell)
+{
+    return GP_LIKELY(gp_has_text(cell)) ? gp_append_key_text(key, cell)
+                                        : gp_append_spelled_key_cell(key, cell);
 }
 
 GP_HOT_INLINE bool gp_append_key(gp_buffer *key, const gp_columns *columns, const gp_record *record)
@@ -38,8 +60,21 @@ GP_HOT_INLINE bool gp_append_key(gp_buffer *key, const gp_columns *columns, cons
     return appended;
 }
 
+/* Every cell, and in an open stream the names too. */
+bool gp_append_whole_key(gp_buffer *key, const gp_record *record);
+
 /* Takes the next cell off the front of a key: untyped text, or null if it is empty. */
-gp_value gp_take_key_cell(gp_value *key);
+static inline gp_value gp_take_key_cell(gp_value *key)
+{
+    const char *at = key->text;
+    uint32_t length = (unsigned char)*at++;
+    if (GP_UNLIKELY(length == GP_LONG_KEY_CELL)) {
+        memcpy(&length, at, sizeof length);
+        at += sizeof length;
+    }
+    *key = gp_bytes(at + length, key->length - (size_t)(at + length - key->text));
+    return length > 0 ? gp_span(GP_TEXT, at, length) : gp_null();
+}
 
 /* ---- For ordering: bytes in memcmp's order are cells in sort's ---- */
 

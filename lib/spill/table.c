@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #define FIRST_SLOTS 64
+#define ROWS_AHEAD 32
 
 _Static_assert(sizeof((gp_run_state *)NULL)->hash_secret >= XXH3_SECRET_SIZE_MIN, "short secret");
 
@@ -32,8 +33,15 @@ static bool set_slots(gp_table *table, size_t count)
     }
     table->mask = count - 1;
     memset(table->slots.data, 0, count * sizeof(uint64_t));
-    for (size_t place = 0; place < table->rows.length; place = gp_table_next(table, place)) {
-        put_in_slot(table, place, ((const gp_table_row *)(void *)(table->rows.data + place))->hash);
+    for (size_t step = 0, ahead = 0, place = 0; place < table->rows.length; step++) {
+        if (ahead < table->rows.length) {
+            gp_table_prefetch_slot(table, gp_table_hash(table, ahead));
+            ahead = gp_table_next(table, ahead);
+        }
+        if (step >= ROWS_AHEAD) {
+            put_in_slot(table, place, gp_table_hash(table, place));
+            place = gp_table_next(table, place);
+        }
     }
     return true;
 }

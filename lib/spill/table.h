@@ -40,6 +40,12 @@ static inline gp_value gp_table_key(const gp_table *table, size_t place)
     return gp_bytes((const char *)(row + 1) + table->value_size, row->key_length);
 }
 
+/* As much of it as the table uses. */
+static inline uint32_t gp_table_hash(const gp_table *table, size_t place)
+{
+    return ((const gp_table_row *)(void *)(table->rows.data + place))->hash;
+}
+
 static inline size_t gp_table_row_size(const gp_table *table, size_t key_length)
 {
     return (sizeof(gp_table_row) + table->value_size + key_length + 7) & ~(size_t)7;

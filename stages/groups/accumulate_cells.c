@@ -27,6 +27,11 @@ bool gp_keep_cell(gp_kept_cell *kept, gp_value cell, gp_buffer *texts)
         kept->value = cell;
         return true;
     }
+    if (cell.length <= sizeof cell.integer) {
+        kept->value = cell;
+        gp_copy_short((char *)&kept->value.integer, cell.text, cell.length);
+        return true;
+    }
     if (cell.length >= kept->room) {
         size_t room = gp_max(cell.length + 1, 2 * kept->room);
         if (!gp_buffer_reserve(texts, room)) {
@@ -39,12 +44,6 @@ bool gp_keep_cell(gp_kept_cell *kept, gp_value cell, gp_buffer *texts)
     gp_copy_short(texts->data + kept->offset, cell.text, cell.length);
     kept->value = cell;
     return true;
-}
-
-gp_value gp_cell_kept(const gp_kept_cell *kept, const gp_buffer *texts)
-{
-    gp_value cell = kept->value;
-    return gp_has_text(cell) ? gp_span(cell.kind, texts->data + kept->offset, cell.length) : cell;
 }
 
 static gp_value finish_cell(void *state, gp_buffer *texts, gp_spelling *room)

@@ -95,7 +95,7 @@ static bool merge_sum(void *state, gp_buffer *texts, const void *other_state,
     return true;
 }
 
-static gp_value total_of(const gp_sum *sum, gp_spelling *room)
+GP_HOT_INLINE gp_value total_of(const gp_sum *sum, gp_spelling *room)
 {
     gp_value exact = exact_part(sum, room);
     return sum->inexact ? gp_finite(gp_number_to_double(exact) + sum->rest) : exact;

@@ -19,15 +19,25 @@ typedef enum gp_sample_use {
     GP_USES_ORDER   /* numbers and text, in sort's order */
 } gp_sample_use;
 
-/* A cell within a state. Its text lies in a buffer that many states share. */
+/* A cell within a state. A short text stands in place of the value's pointer, and a longer one lies
+ * in a buffer that many states share. */
 typedef struct gp_kept_cell {
-    gp_value value;  /* its pointer means nothing */
+    gp_value value;
     uint64_t offset; /* of its room, which it keeps through values that have no text */
     uint64_t room;
 } gp_kept_cell;
 
 bool gp_keep_cell(gp_kept_cell *kept, gp_value cell, gp_buffer *texts);
-gp_value gp_cell_kept(const gp_kept_cell *kept, const gp_buffer *texts);
+
+static inline gp_value gp_cell_kept(const gp_kept_cell *kept, const gp_buffer *texts)
+{
+    gp_value cell = kept->value;
+    if (gp_has_text(cell)) {
+        cell.text = cell.length <= sizeof cell.integer ? (const char *)&kept->value.integer
+                                                       : texts->data + kept->offset;
+    }
+    return cell;
+}
 
 /* States are aligned to eight bytes only. */
 __extension__ typedef __int128 gp_loose_int128 __attribute__((aligned(8)));
@@ -109,7 +119,6 @@ typedef struct gp_extreme {
 typedef struct gp_accumulator {
     size_t state_size; /* a multiple of eight */
     gp_sample_use use;
-    bool trails; /* see trailing.h: it has none of the functions below */
     bool (*add)(void *state, const gp_sample *sample, gp_buffer *texts);
 
     /* The other's values came later. */
@@ -128,6 +137,12 @@ typedef struct gp_accumulator {
      * in `room`; GP_INVALID means that memory ran out. */
     gp_value (*recall)(gp_value key, gp_value payload, gp_buffer *room);
     bool ignores_repeats;
+
+    /* One that looks at the last few values has only these, and as many kept cells after its state.
+     * Their sample may be null. `foresee` gives the result for it, and `follow` takes it in. */
+    gp_value (*foresee)(const void *state, const gp_sample *sample, const gp_buffer *texts,
+                        gp_spelling *room);
+    bool (*follow)(void *state, size_t length, const gp_sample *sample, gp_buffer *texts);
 } gp_accumulator;
 
 extern const gp_accumulator gp_count_accumulator;
@@ -141,6 +156,8 @@ extern const gp_accumulator gp_last_accumulator;
 extern const gp_accumulator gp_count_distinct_accumulator;
 extern const gp_accumulator gp_quantile_accumulator;
 extern const gp_accumulator gp_list_accumulator;
+extern const gp_accumulator gp_lag_accumulator;
+extern const gp_accumulator gp_moving_mean_accumulator;
 
 /* The sample of a node's value. Its cell is null if the value is empty, and GP_INVALID, with the
  * problem noted, if it does not suit that use. */

@@ -1,7 +1,5 @@
 #include "stages/groups/measures.h"
 
-#include "stages/groups/trailing.h"
-
 #define MOST_MEASURES 10000
 #define LONGEST_TRAIL 1000000
 
@@ -34,8 +32,8 @@ bool gp_add_measure(gp_measures *measures, gp_measure measure)
     measures->items = (gp_measure *)(void *)measures->room.data;
     measures->count++;
     measures->state_size += measure.accumulator->state_size;
-    if (measure.accumulator->trails) {
-        measures->state_size += ((size_t)measure.parameter + 1) * sizeof(gp_kept_cell);
+    if (measure.accumulator->follow) {
+        measures->state_size += (size_t)measure.parameter * sizeof(gp_kept_cell);
     }
     measures->needs_all_values |= measure.accumulator->describe != NULL;
     return true;
@@ -124,7 +122,7 @@ static bool prepare(gp_program *program, gp_node *node)
     gp_measures *measures = (gp_measures *)program;
     gp_measure measure = {
         .accumulator = node->function->detail, .parameter = 0.5, .source = node->source};
-    bool has_parameter = measure.accumulator->trails
+    bool has_parameter = measure.accumulator->follow
                              ? read_length(program, node, &measure.parameter)
                              : node->count < 2 || read_fraction(program, node, &measure.parameter);
     if (!has_parameter) {

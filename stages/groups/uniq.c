@@ -1,97 +1,137 @@
 /* uniq: the first record of each key. It streams for as long as its table fits. After that, records
- * with new keys wait in a sorter, and the first of each comes at the end, still in input order. */
-#include "lib/base/text.h"
-#include "lib/record/keys.h"
+ * with new keys wait in a spool while their keys are sorted to find the repeats among them. */
+#include "lib/pipeline/batch.h"
 #include "lib/record/packed.h"
+#include "lib/spill/lookup.h"
 #include "lib/spill/sorter.h"
-#include "lib/spill/table.h"
+#include "lib/spill/spool.h"
 #include "stages/registry.h"
+
+#define BATCH_SIZE (256 * GP_KIB)
 
 struct uniq {
     gp_words words;
     gp_columns columns;
-    gp_buffer key;
+    gp_lookup lookup;
     gp_table seen;
+    size_t table_allowance;
+
+    /* The records that wait are numbered from 0. */
     uint64_t waiting;
     gp_packer packer;
-    gp_buffer payload;
-    gp_sorter by_key;
-    gp_sorter by_order;
+    gp_buffer batch;
+    gp_spool spool;
+    gp_buffer key;
+    gp_sorter keys;    /* with those numbers as payloads */
+    gp_sorter repeats; /* with them as keys */
 };
 
-/* With no columns named the key is the whole record, and in an open stream its names too. */
-static bool make_key(struct uniq *f, const gp_record *record)
+static bool spool_batch(gp_gen *g, struct uniq *f)
 {
-    f->key.length = 0;
-    if (f->words.count > 0) {
-        return gp_append_key(&f->key, &f->columns, record);
-    }
-    bool made =
-        gp_append_key_cell(&f->key, record->schema->open ? record->schema->listing : gp_null());
-    for (size_t i = 0; made && i < record->schema->width; i++) {
-        made = gp_append_key_cell(&f->key, gp_read_cell(record, i));
-    }
-    return made;
+    bool added = gp_spool_add(g, &f->spool, gp_bytes(f->batch.data, f->batch.length));
+    gp_buffer_clear(&f->batch);
+    return added;
 }
 
-static bool set_aside(gp_gen *g, struct uniq *f, gp_value key, const gp_record *record)
+/* Any order that brings equal keys together will do, and that of their hashes is the quickest. */
+static bool set_aside(gp_gen *g, struct uniq *f, const gp_record *record)
 {
-    gp_buffer_clear(&f->payload);
-    if (!gp_append_sequence(&f->payload, f->waiting++) ||
-        !gp_pack(&f->packer, record, &f->payload)) {
+    char number[sizeof f->waiting];
+    gp_write_sequence(number, f->waiting++);
+    gp_buffer_clear(&f->key);
+    if (!gp_append_sequence(&f->key, f->lookup.hash) ||
+        !gp_buffer_append(&f->key, f->lookup.key.text, f->lookup.key.length) ||
+        !gp_pack_in_batch(&f->packer, record, &f->batch)) {
         return gp_fail_memory(g);
     }
-    return gp_sorter_add(g, &f->by_key, key, gp_bytes(f->payload.data, f->payload.length));
+    return gp_sorter_add(g, &f->keys, gp_bytes(f->key.data, f->key.length),
+                         gp_bytes(number, sizeof number)) &&
+           (f->batch.length < BATCH_SIZE || spool_batch(g, f));
 }
 
 /* Whether to yield the record now. If not, see gp_live. */
 static bool is_first(gp_gen *g, struct uniq *f, const gp_record *record)
 {
-    if (!gp_fit_columns(g, &f->columns, record) || !(make_key(f, record) || gp_fail_memory(g))) {
+    const gp_value key = f->lookup.key;
+    if (gp_look_up(&f->lookup) != GP_NOT_FOUND) {
         return false;
     }
-    gp_value key = gp_bytes(f->key.data, f->key.length);
-    uint64_t hash = gp_hash(g, key);
-    if (gp_table_find(&f->seen, key, hash) != GP_NOT_FOUND) {
+    if (f->waiting > 0 || gp_table_memory_with(&f->seen, key.length) > f->table_allowance) {
+        set_aside(g, f, record);
         return false;
     }
-    if (f->waiting > 0 || gp_table_memory_with(&f->seen, key.length) > gp_allowance(g) / 2) {
-        set_aside(g, f, key, record);
-        return false;
-    }
-    return gp_table_add(&f->seen, key, hash) != GP_NOT_FOUND || gp_fail_memory(g);
+    return gp_table_add(&f->seen, key, f->lookup.hash) != GP_NOT_FOUND || gp_fail_memory(g);
 }
 
-static bool keep_first_of_each(gp_gen *g, struct uniq *f)
+static bool find_repeats(gp_gen *g, struct uniq *f)
 {
     if (!gp_table_shrink(&f->seen)) {
         return gp_fail_memory(g);
     }
-    gp_gen *entries = gp_sorted(g, &f->by_key);
+    gp_gen *entries = gp_sorted(g, &f->keys);
+    gp_value entry;
+    bool going = true;
     f->key.length = 0;
-    while (gp_live(g) && gp_pull(g, entries)) {
-        gp_value key = gp_entry_key(gp_current(entries).text);
-        gp_value payload = gp_entry_payload(gp_current(entries).text);
+    while (going && gp_next_entry(g, entries, &entry) && entry.kind != GP_INVALID) {
+        gp_value key = gp_entry_key(entry.text);
         if (gp_same_text(key, gp_bytes(f->key.data, f->key.length))) {
-            continue;
-        }
-        f->key.length = 0;
-        if (gp_buffer_append(&f->key, key.text, key.length) || gp_fail_memory(g)) {
-            gp_sorter_add(
-                g, &f->by_order, gp_bytes(payload.text, sizeof(uint64_t)),
-                gp_bytes(payload.text + sizeof(uint64_t), payload.length - sizeof(uint64_t)));
+            going = gp_sorter_add(g, &f->repeats, gp_entry_payload(entry.text), gp_bytes("", 0));
+        } else {
+            f->key.length = 0;
+            going = gp_buffer_append(&f->key, key.text, key.length) || gp_fail_memory(g);
         }
     }
     gp_unref(entries);
     return gp_live(g);
 }
 
+struct all_but {
+    gp_sorter *sorter;
+    gp_gen *numbers;
+    gp_value unwanted; /* the entry of the next one */
+    uint64_t number;
+};
+
+/* Yields the records of its input, but for those whose numbers are the sorter's keys. */
+GP_GENERATOR(all_but, struct all_but, g, f)
+{
+    GP_BEGIN(g);
+    f->numbers = gp_sorted(g, f->sorter);
+    GP_REQUIRE(g, gp_next_entry(g, f->numbers, &f->unwanted));
+    GP_EACH(g, item, gp_input(g)) {
+        if (f->unwanted.kind != GP_INVALID &&
+            f->number++ == gp_read_sequence(gp_entry_key(f->unwanted.text).text)) {
+            GP_REQUIRE(g, gp_next_entry(g, f->numbers, &f->unwanted));
+        } else {
+            GP_YIELD(g, item);
+        }
+    }
+    GP_FINALLY(g);
+    gp_unref(f->numbers);
+    GP_END(g);
+}
+
+static gp_gen *firsts_that_waited(gp_gen *g, struct uniq *f)
+{
+    gp_gen *records = gp_unpacking(gp_spool_replay(g, &f->spool), gp_stage_schema(g));
+    return gp_child(g, gp_own(GP_NEW(all_but, .sorter = &f->repeats), records));
+}
+
+/* The table's share is later that of the repeats. */
 static bool start(gp_gen *g, struct uniq *f)
 {
-    return gp_keep_buffer(g, &f->key) && gp_keep_buffer(g, &f->payload) &&
-           gp_keep_packer(g, &f->packer) && gp_keep_table(g, &f->seen, 0) &&
-           gp_keep_sorter(g, &f->by_key, gp_allowance(g) / 2) &&
-           gp_keep_sorter(g, &f->by_order, gp_allowance(g) / 2);
+    const size_t quarter = gp_allowance(g) / 4;
+    f->table_allowance = 3 * quarter;
+    f->lookup = (gp_lookup){
+        .table = &f->seen,
+        .columns = f->words.count > 0 ? &f->columns : NULL,
+        .reads_ahead = gp_may_read_ahead(g),
+    };
+    return gp_keep_table(g, &f->seen, 0) && gp_keep_packer(g, &f->packer) &&
+           gp_keep_buffer(g, &f->batch) && gp_keep_spool(g, &f->spool) &&
+           gp_keep_buffer(g, &f->key) && gp_keep_sorter(g, &f->keys, quarter) &&
+           gp_keep_sorter(g, &f->repeats, 2 * quarter) &&
+           gp_pull_from(g, gp_with_keys(g, gp_ref(gp_input(g)), &f->lookup));
 }
 
 GP_GENERATOR(uniq, struct uniq, g, f)
@@ -106,8 +146,8 @@ GP_GENERATOR(uniq, struct uniq, g, f)
         }
     }
     if (f->waiting > 0) {
-        GP_REQUIRE(g, keep_first_of_each(g, f));
-        GP_YIELD_FROM(g, gp_sorted_records(g, &f->by_order, gp_stage_schema(g)));
+        GP_REQUIRE(g, spool_batch(g, f) && find_repeats(g, f));
+        GP_YIELD_FROM(g, firsts_that_waited(g, f));
     }
     GP_END(g);
 }

@@ -1,9 +1,8 @@
 /* window: each record with figures of the records so far, by key. */
-#include "lib/record/keys.h"
+#include "lib/pipeline/run.h"
 #include "lib/record/overlay.h"
-#include "lib/spill/table.h"
+#include "lib/spill/lookup.h"
 #include "stages/groups/measures.h"
-#include "stages/groups/trailing.h"
 #include "stages/registry.h"
 
 #include <errno.h>
@@ -13,26 +12,21 @@ struct window {
     gp_words words;
     gp_measures measures;
     gp_columns by;
-    gp_buffer key;
+    gp_lookup lookup;
     gp_table states;
     gp_buffer kept_texts;
     gp_value *results;
     gp_spelling *rooms;
     gp_overlay overlay;
+    gp_buffer trial; /* a copy of one state */
+    gp_buffer trial_texts;
 };
 
 /* NULL after failing g. */
-static char *states_of(gp_gen *g, struct window *f, const gp_record *record)
+static char *states_of(gp_gen *g, struct window *f)
 {
-    f->key.length = 0;
-    if (!gp_fit_columns(g, &f->by, record) ||
-        !((gp_buffer_reserve(&f->key, 0) && gp_append_key(&f->key, &f->by, record)) ||
-          gp_fail_memory(g))) {
-        return NULL;
-    }
-    gp_value key = gp_bytes(f->key.data, f->key.length);
-    uint64_t hash = gp_hash(g, key);
-    size_t place = gp_table_find(&f->states, key, hash);
+    const gp_value key = f->lookup.key;
+    size_t place = f->by.count == 0 && f->states.count > 0 ? 0 : gp_look_up(&f->lookup);
     if (place == GP_NOT_FOUND) {
         if (gp_table_memory_with(&f->states, key.length) + f->kept_texts.capacity >
             gp_allowance(g)) {
@@ -40,56 +34,110 @@ static char *states_of(gp_gen *g, struct window *f, const gp_record *record)
                     f->states.count + 1);
             return NULL;
         }
-        place = gp_table_add(&f->states, key, hash);
+        place = gp_table_add(&f->states, key, f->lookup.hash);
     }
     return place != GP_NOT_FOUND || gp_fail_memory(g) ? gp_table_value(&f->states, place) : NULL;
 }
 
-/* A later measure may move the kept texts, so a result's text is copied. */
-static bool advance_measure(gp_gen *g, struct window *f, size_t index, char *states)
+GP_HOT_INLINE bool take_sample(const gp_measure *measure, void *state, gp_buffer *texts)
+{
+    const gp_accumulator *accumulator = measure->accumulator;
+    if (accumulator->follow) {
+        return accumulator->follow(state, (size_t)measure->parameter, &measure->sample, texts);
+    }
+    return measure->sample.cell.kind == GP_NULL || accumulator->add(state, &measure->sample, texts);
+}
+
+/* Merging into a new state copies the texts too. NULL if memory ran out. */
+static void *copy_for_trial(struct window *f, const gp_accumulator *accumulator, const void *state)
+{
+    gp_buffer_clear(&f->trial_texts);
+    if (!gp_buffer_reserve(&f->trial, accumulator->state_size)) {
+        return NULL;
+    }
+    void *copy = memset(f->trial.data, 0, accumulator->state_size);
+    return accumulator->merge(copy, &f->trial_texts, state, &f->kept_texts) ? copy : NULL;
+}
+
+/* Taking a sample may change the kept texts, so a result's text is copied. */
+GP_HOT_INLINE bool set_result(gp_gen *g, struct window *f, size_t index, gp_value result)
+{
+    if (GP_UNLIKELY(result.kind == GP_INVALID)) {
+        return gp_fail(g, GP_EDATA, "%s %s", gp_excerpt_of(f->measures.items[index].source).text,
+                       result.text);
+    }
+    f->results[index] = gp_has_text(result) ? gp_kept(&f->measures.for_records, result) : result;
+    return f->results[index].kind != GP_INVALID;
+}
+
+/* Finds a measure's result for this record. A trial leaves the state as it was. */
+static bool advance(gp_gen *g, struct window *f, size_t index, char *states, bool is_trial)
 {
     const gp_measure *measure = &f->measures.items[index];
     const gp_accumulator *accumulator = measure->accumulator;
+    gp_spelling *room = &f->rooms[index];
+    gp_buffer *texts = &f->kept_texts;
     void *state = states + measure->offset;
-    gp_value result = gp_invalid();
-    if (accumulator->trails) {
-        result = gp_follow_trail(state, (size_t)measure->parameter,
-                                 accumulator == &gp_moving_mean_accumulator, measure->sample,
-                                 &f->kept_texts);
-    } else if (measure->sample.cell.kind == GP_NULL ||
-               accumulator->add(state, &measure->sample, &f->kept_texts)) {
-        result = accumulator->finish(state, &f->kept_texts, &f->rooms[index]);
+    if (accumulator->foresee) {
+        return set_result(g, f, index,
+                          accumulator->foresee(state, &measure->sample, texts, room)) &&
+               (is_trial || take_sample(measure, state, texts) || gp_fail_memory(g));
     }
-    if (result.kind == GP_INVALID) {
-        return result.text
-                   ? gp_fail(g, GP_EDATA, "%s %s", gp_excerpt_of(measure->source).text, result.text)
-                   : gp_fail_memory(g);
+    if (is_trial) {
+        state = copy_for_trial(f, accumulator, state);
+        texts = &f->trial_texts;
     }
-    f->results[index] = gp_kept(&f->measures.for_records, result);
-    return gp_live(g);
+    return ((state && take_sample(measure, state, texts)) || gp_fail_memory(g)) &&
+           set_result(g, f, index, accumulator->finish(state, texts, room));
 }
 
-/* False if the record was rejected, or g has failed. */
-static bool compute(gp_gen *g, struct window *f, const gp_record *record)
+static bool evaluate(gp_gen *g, struct window *f, const gp_record *record)
 {
-    if (!gp_take_samples(&f->measures, record)) {
-        gp_reject_problem(&f->measures.for_records);
-        return false;
-    }
-    char *states = states_of(g, f, record);
-    for (size_t i = 0; states && i < f->measures.count; i++) {
-        states = advance_measure(g, f, i, states) ? states : NULL;
-    }
-    return states && gp_program_next(&f->measures.for_groups, record) &&
+    return gp_program_next(&f->measures.for_groups, record) &&
            (gp_overlay_fits(&f->overlay, record) ||
             gp_lay_out_results(g, &f->measures, &f->overlay, record->schema,
                                record->schema->width)) &&
            gp_evaluate_results(&f->measures, &f->overlay, record);
 }
 
+/* False if the record was rejected, or g has failed. One that may yet be skipped counts in the
+ * figures only once its results are known to be good. */
+static bool compute(gp_gen *g, struct window *f, const gp_record *record)
+{
+    const gp_measures *measures = &f->measures;
+    const bool is_trial = gp_run_of(g)->skips;
+    if (!gp_take_samples(&f->measures, record)) {
+        gp_reject_problem(&f->measures.for_records);
+        return false;
+    }
+    char *states = states_of(g, f);
+    bool good = states != NULL;
+    for (size_t i = 0; good && i < measures->count; i++) {
+        good = advance(g, f, i, states, is_trial);
+    }
+    good = good && evaluate(g, f, record);
+    for (size_t i = 0; good && is_trial && i < measures->count; i++) {
+        const gp_measure *measure = &measures->items[i];
+        good = take_sample(measure, states + measure->offset, &f->kept_texts) || gp_fail_memory(g);
+    }
+    return good;
+}
+
+static bool start(gp_gen *g, struct window *f)
+{
+    f->lookup = (gp_lookup){
+        .table = &f->states,
+        .columns = &f->by,
+        .reads_ahead = gp_may_read_ahead(g),
+        .key = gp_bytes("", 0),
+    };
+    return f->by.count == 0 || gp_pull_from(g, gp_with_keys(g, gp_ref(gp_input(g)), &f->lookup));
+}
+
 GP_GENERATOR(window, struct window, g, f)
 {
     GP_BEGIN(g);
+    GP_REQUIRE(g, start(g, f));
     GP_EACH(g, item, gp_input(g)) {
         if (compute(g, f, item.record)) {
             GP_YIELD(g, gp_overlay_on(&f->overlay, item.record));
@@ -118,7 +166,8 @@ static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
     f->rooms = gp_alloc(g, f->measures.count, sizeof *f->rooms);
     f->measures.results = f->results;
     return f->results && f->rooms && gp_keep_key_columns(g, &f->by, f->words, schema) &&
-           gp_keep_buffer(g, &f->key) && gp_keep_buffer(g, &f->kept_texts) &&
+           gp_keep_buffer(g, &f->kept_texts) && gp_keep_buffer(g, &f->trial) &&
+           gp_keep_buffer(g, &f->trial_texts) &&
            gp_keep_table(g, &f->states, f->measures.state_size) &&
            gp_bind_program(&f->measures.for_records, schema) &&
            gp_bind_program(&f->measures.for_groups, schema) &&

@@ -1,9 +1,10 @@
 /* Pairing by looking each left record up in the right side's table. */
+#include "lib/spill/lookup.h"
 #include "stages/join/join.h"
 
 struct by_table {
     gp_joining *joining;
-    gp_buffer key;
+    gp_lookup lookup;
     gp_unpacker unpacker;
     size_t offset; /* of the right row in hand, or GP_NOT_FOUND */
 };
@@ -13,21 +14,26 @@ static gp_right_row *row_at(const struct by_table *f)
     return (gp_right_row *)(void *)(f->joining->right->rows.data + f->offset);
 }
 
-static bool look_up(gp_gen *g, struct by_table *f, const gp_record *left)
+static bool start(gp_gen *g, struct by_table *f)
 {
-    const gp_table *table = &f->joining->right->table;
+    const gp_right_side *right = f->joining->right;
+    f->lookup = (gp_lookup){
+        .table = &right->table,
+        .columns = &f->joining->left_on,
+        .reads_ahead = gp_may_read_ahead(g),
+        .details = gp_only_filters(f->joining->kind) ? NULL : &right->rows,
+    };
+    return gp_keep_unpacker(g, &f->unpacker, right->schema) &&
+           gp_pull_from(g, gp_with_keys(g, gp_ref(gp_input(g)), &f->lookup));
+}
+
+static void look_up(struct by_table *f, const gp_record *left)
+{
+    size_t place = gp_look_up(&f->lookup);
     f->joining->pair = (gp_pair){.left = left};
-    f->key.length = 0;
-    if (!gp_fit_columns(g, &f->joining->left_on, left) ||
-        !(gp_append_key(&f->key, &f->joining->left_on, left) || gp_fail_memory(g))) {
-        return false;
-    }
-    gp_value key = gp_bytes(f->key.data, f->key.length);
-    size_t place = gp_table_find(table, key, gp_hash(g, key));
     f->offset = place == GP_NOT_FOUND
                     ? place
-                    : ((const gp_right_rows *)gp_table_value(table, place))->first;
-    return true;
+                    : ((const gp_right_rows *)gp_table_value(f->lookup.table, place))->first;
 }
 
 static bool take_right(gp_gen *g, struct by_table *f)
@@ -42,10 +48,9 @@ GP_GENERATOR(by_table, struct by_table, g, f)
     const gp_join_kind kind = f->joining->kind;
     const gp_right_side *right = f->joining->right;
     GP_BEGIN(g);
-    GP_REQUIRE(g, gp_keep_buffer(g, &f->key) && gp_keep_unpacker(g, &f->unpacker, right->schema));
-    GP_REQUIRE(g, gp_pull_from(g, gp_look_ahead(g, f->joining)));
+    GP_REQUIRE(g, start(g, f));
     GP_EACH(g, item, gp_input(g)) {
-        GP_REQUIRE(g, look_up(g, f, item.record));
+        look_up(f, item.record);
         if (f->offset == GP_NOT_FOUND ? gp_keeps_unmatched_left(kind) : kind == GP_JOIN_SEMI) {
             GP_YIELD(g, gp_null());
         }

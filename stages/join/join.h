@@ -92,9 +92,6 @@ typedef struct gp_joining {
 gp_gen *gp_pairs_by_table(gp_gen *g, gp_joining *joining);
 gp_gen *gp_pairs_by_sorting(gp_gen *g, gp_joining *joining);
 
-/* Yields the records of g's input, with what their lookups will need on its way to the cache. */
-gp_gen *gp_look_ahead(gp_gen *g, gp_joining *joining);
-
 static inline bool gp_keeps_unmatched_left(gp_join_kind kind)
 {
     return kind != GP_JOIN_INNER && kind != GP_JOIN_SEMI;
