@@ -68,6 +68,13 @@ static bool append_value(gp_buffer *out, gp_value value)
                                      gp_buffer_append(out, &value.integer, sizeof value.integer));
 }
 
+GP_HOT_INLINE void describe_row(struct header *header, const gp_row *row, bool is_whole)
+{
+    header->delimiter = row->delimiter;
+    header->quote = row->quote;
+    header->flags |= (row->scratch ? HAS_ESCAPES : 0) | (row->is_tidy && is_whole ? IS_TIDY : 0);
+}
+
 static bool append_cells(gp_packer *packer, const gp_record *record, struct header *header,
                          gp_buffer *out)
 {
@@ -82,10 +89,7 @@ static bool append_cells(gp_packer *packer, const gp_record *record, struct head
             for (size_t i = 0; i < stretch.count; i++) {
                 ends[column + i] = bounds[i + 1] + moved_by;
             }
-            header->delimiter = stretch.row->delimiter;
-            header->quote = stretch.row->quote;
-            header->flags |= stretch.row->scratch ? HAS_ESCAPES : 0;
-            header->flags |= stretch.row->is_tidy && stretch.count == width ? IS_TIDY : 0;
+            describe_row(header, stretch.row, stretch.count == width);
             stretch.value = gp_row_span(stretch.row, stretch.first, stretch.count);
         } else {
             if (!(header->flags & HAS_KINDS)) {
@@ -103,29 +107,51 @@ static bool append_cells(gp_packer *packer, const gp_record *record, struct head
     return true;
 }
 
-/* Ends take one, two or four bytes each, whichever holds the last. */
-static bool append_ends(const uint32_t *restrict ends, size_t width, struct header *header,
-                        gp_buffer *out)
+/* Ends take one, two or four bytes each, whichever holds the last. They are stored less `base`. */
+GP_HOT_INLINE bool append_ends(const uint32_t *restrict ends, size_t width, uint32_t base,
+                               struct header *header, gp_buffer *out)
 {
-    uint32_t last = width > 0 ? ends[width - 1] : 0;
+    uint32_t last = width > 0 ? ends[width - 1] - base : 0;
     header->end_size = last <= UINT8_MAX ? 1 : (last <= UINT16_MAX ? 2 : 4);
     if (!gp_buffer_reserve(out, width * header->end_size)) {
         return false;
     }
     unsigned char *restrict narrow = (unsigned char *)gp_buffer_end(out);
+    out->length += width * header->end_size;
     if (header->end_size == 1) {
         for (size_t i = 0; i < width; i++) {
-            narrow[i] = (unsigned char)ends[i];
+            narrow[i] = (unsigned char)(ends[i] - base);
         }
     } else if (header->end_size == 2) {
         for (size_t i = 0; i < width; i++) {
-            memcpy(narrow + 2 * i, &(uint16_t){(uint16_t)ends[i]}, 2);
+            memcpy(narrow + 2 * i, &(uint16_t){(uint16_t)(ends[i] - base)}, 2);
         }
     } else {
-        memcpy(narrow, ends, 4 * width);
+        for (size_t i = 0; i < width; i++) {
+            memcpy(narrow + 4 * i, &(uint32_t){ends[i] - base}, 4);
+        }
     }
-    out->length += width * header->end_size;
     return true;
+}
+
+/* A row of raw cells has its text and its ends ready. */
+GP_HOT_INLINE bool append_row(const gp_row *row, size_t width, struct header *header,
+                              gp_buffer *out)
+{
+    const gp_value text = gp_row_span(row, 0, width);
+    describe_row(header, row, true);
+    return gp_buffer_append(out, text.text, text.length) && gp_buffer_put(out, row->delimiter) &&
+           append_ends(row->bounds + 1, width, row->bounds[0] + 1, header, out);
+}
+
+static GP_NOINLINE bool append_any_record(gp_packer *packer, const gp_record *record,
+                                          struct header *header, gp_buffer *out)
+{
+    const size_t width = record->schema->width;
+    return gp_buffer_reserve(&packer->ends, width * sizeof(uint32_t)) &&
+           gp_buffer_reserve(&packer->kinds, width) && append_cells(packer, record, header, out) &&
+           (!(header->flags & HAS_KINDS) || gp_buffer_append(out, packer->kinds.data, width)) &&
+           append_ends((const uint32_t *)(void *)packer->ends.data, width, 0, header, out);
 }
 
 static bool append_body(gp_packer *packer, const gp_record *record, struct header *header,
@@ -137,14 +163,11 @@ static bool append_body(gp_packer *packer, const gp_record *record, struct heade
     if (schema->open && schema != packer->last_shape) {
         header->flags |= HAS_NAMES | (schema->from_header ? FROM_HEADER : 0);
     }
-    return gp_buffer_reserve(&packer->ends, schema->width * sizeof(uint32_t)) &&
-           gp_buffer_reserve(&packer->kinds, schema->width) &&
-           (!(header->flags & HAS_NAMES) || append_counted(out, schema->listing)) &&
+    const bool is_raw = record->form == GP_FORM_ROW && !record->row.kinds && schema->width > 0;
+    return (!(header->flags & HAS_NAMES) || append_counted(out, schema->listing)) &&
            (!(header->flags & HAS_SOURCE) || append_counted(out, source)) &&
-           append_cells(packer, record, header, out) &&
-           (!(header->flags & HAS_KINDS) ||
-            gp_buffer_append(out, packer->kinds.data, schema->width)) &&
-           append_ends((const uint32_t *)(void *)packer->ends.data, schema->width, header, out);
+           (is_raw ? append_row(&record->row, schema->width, header, out)
+                   : append_any_record(packer, record, header, out));
 }
 
 bool gp_pack(gp_packer *packer, const gp_record *record, gp_buffer *out)

@@ -7,21 +7,35 @@ struct tail {
     int64_t wanted;
     gp_packer packer;
     gp_buffer queue;
-    size_t start; /* of the oldest record that is still wanted */
-    uint64_t count;
+    size_t start;   /* of the oldest record that is still wanted */
+    uint64_t count; /* in the queue; or for the first half, in the batch */
 };
 
 /* Each has its own names, since the ones before it may be dropped. */
-static bool pack(gp_gen *g, void *packer, const gp_record *record, gp_buffer *out)
+static bool pack(gp_gen *g, void *frame, const gp_record *record, gp_buffer *out)
 {
-    return gp_pack(packer, record, out) || gp_fail_memory(g);
+    struct tail *f = frame;
+    f->count++;
+    return gp_pack(&f->packer, record, out) || gp_fail_memory(g);
+}
+
+static gp_value last_of(struct tail *f, gp_value batch)
+{
+    size_t start = 0;
+    for (; f->count > (uint64_t)f->wanted && start < batch.length; f->count--) {
+        start += gp_packed_size(batch.text + start);
+    }
+    f->count = 0;
+    return gp_bytes(batch.text + start, batch.length - start);
 }
 
 GP_GENERATOR(tail_batches, struct tail, g, f)
 {
     GP_BEGIN(g);
-    GP_REQUIRE(g, gp_keep_packer(g, &f->packer));
-    GP_YIELD_FROM(g, gp_batches(g, pack, &f->packer));
+    GP_REQUIRE(g, gp_keep_packer(g, &f->packer) && gp_pull_from(g, gp_batches(g, pack, f)));
+    GP_EACH(g, batch, gp_input(g)) {
+        GP_YIELD(g, last_of(f, batch));
+    }
     GP_END(g);
 }
 
