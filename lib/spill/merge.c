@@ -179,6 +179,9 @@ static bool fill(gp_gen *g, struct batches *f)
     gp_gen *entries = gp_input(g);
     f->filling = f->filling == &f->buffers[0] ? &f->buffers[1] : &f->buffers[0];
     f->filling->length = 0;
+    if (!gp_buffer_reserve(f->filling, f->size)) { /* at once, since doubling would take more */
+        return gp_fail_memory(g);
+    }
     for (; f->entry.kind != GP_INVALID; f->entry = gp_next_item(entries)) {
         if (f->filling->length + f->entry.length > f->size) {
             return true;

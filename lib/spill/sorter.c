@@ -35,9 +35,19 @@ static void empty(void *resource)
     gp_spill_close(&sorter->file);
 }
 
+/* The spare index may take as much as a load, and each buffer may have grown by an eighth more.
+ * Huge records that are still on their way outgrow what is set aside for the threads. */
+static void set_largest_entry(gp_sorter *sorter, size_t size)
+{
+    size_t on_the_way = gp_min(ENTRIES_ON_THE_WAY * size, sorter->allowance / 2);
+    sorter->largest_entry = size;
+    sorter->load_limit = (sorter->allowance - on_the_way) / (GP_LOADS + 1) / 9 * 8;
+}
+
 bool gp_keep_sorter(gp_gen *g, gp_sorter *sorter, size_t allowance)
 {
     sorter->allowance = allowance;
+    set_largest_entry(sorter, 0);
     sorter->filling = sorter->loads;
     sorter->spare.budget = gp_budget_of(g);
     sorter->batches[0].budget = gp_budget_of(g);
@@ -54,12 +64,9 @@ static size_t batch_size(const gp_sorter *sorter)
     return gp_min(sorter->allowance / 64, LARGEST_BATCH);
 }
 
-/* The spare index may take as much as a load, and each buffer may have grown by an eighth more.
- * Huge records that are still on their way outgrow what is set aside for the threads. */
-static size_t load_limit(const gp_sorter *sorter)
+static size_t memory_of_batches(const gp_sorter *sorter)
 {
-    size_t on_the_way = gp_min(ENTRIES_ON_THE_WAY * sorter->largest_entry, sorter->allowance / 2);
-    return (sorter->allowance - on_the_way) / (GP_LOADS + 1) / 9 * 8;
+    return GP_COUNT(sorter->batches) * batch_size(sorter);
 }
 
 /* The load that was being filled so many turns ago. */
@@ -174,13 +181,13 @@ static size_t memory_with(const gp_load *load, size_t size)
 
 static bool fits(const gp_sorter *sorter, size_t size)
 {
-    return memory_with(sorter->filling, size) <= load_limit(sorter) &&
+    return memory_with(sorter->filling, size) <= sorter->load_limit &&
            gp_load_count(sorter->filling) < UINT32_MAX;
 }
 
 static GP_NOINLINE bool make_room(gp_gen *g, gp_sorter *sorter, size_t size)
 {
-    const size_t limit = load_limit(sorter);
+    const size_t limit = sorter->load_limit;
     gp_load *load = sorter->filling;
     /* An entry that is larger than a load has the memory to itself. */
     if (size > limit || load->entries.length > limit) {
@@ -222,7 +229,9 @@ GP_HOT_INLINE void commit(gp_sorter *sorter, const char *copy)
     memcpy(gp_buffer_end(&load->index), &rank, sizeof rank);
     load->index.length += sizeof rank;
     load->entries.length += gp_entry_size(copy);
-    sorter->largest_entry = gp_max(sorter->largest_entry, gp_entry_size(copy));
+    if (GP_UNLIKELY(gp_entry_size(copy) > sorter->largest_entry)) {
+        set_largest_entry(sorter, gp_entry_size(copy));
+    }
 }
 
 bool gp_sorter_add(gp_gen *g, gp_sorter *sorter, gp_value key, gp_value payload)
@@ -270,7 +279,7 @@ static size_t read_size(size_t memory, size_t runs)
 static bool reduce_runs(gp_gen *g, gp_sorter *sorter)
 {
     const size_t most =
-        gp_max((sorter->allowance - 4 * batch_size(sorter)) / memory_a_run(sorter), 2);
+        gp_max((sorter->allowance - memory_of_batches(sorter)) / memory_a_run(sorter), 2);
     gp_sorted_run *runs = runs_of(sorter);
     for (size_t first = 0; run_count(sorter) > most; first++) {
         first = first + 1 < run_count(sorter) ? first : 0;
@@ -301,7 +310,7 @@ static bool prepare_merge(gp_gen *g, gp_sorter *sorter, gp_merge_input *input)
         return false;
     }
     gp_buffer_free(&sorter->spare);
-    size_t held = 4 * batch_size(sorter);
+    size_t held = memory_of_batches(sorter);
     for (size_t turns = 0; turns < GP_LOADS; turns++) {
         gp_load *load = earlier_load(sorter, turns);
         if (turns > sorter->loads_held) {
@@ -314,7 +323,7 @@ static bool prepare_merge(gp_gen *g, gp_sorter *sorter, gp_merge_input *input)
         if (!spill_memory(g, sorter, input) || !reduce_runs(g, sorter)) {
             return false;
         }
-        held = 4 * batch_size(sorter);
+        held = memory_of_batches(sorter);
     }
     input->read_size = read_size(sorter->allowance - held, run_count(sorter));
     input->runs = runs_of(sorter);

@@ -16,6 +16,7 @@ typedef struct gp_sorter {
     gp_load *filling;
     size_t loads_held; /* before that one: sorted, and not on their way to the file */
     size_t largest_entry;
+    size_t load_limit;
 
     /* These belong to the errand while it is out. */
     gp_errand errand;

@@ -4,6 +4,8 @@
 #include "stages/groups/profile.h"
 #include "stages/registry.h"
 
+#define MOST_IN_A_LANE (2 * GP_MIB)
+
 /* The profiles by column. A key is the column's name, then its position if that is fixed. */
 struct profiles {
     gp_table table;
@@ -143,21 +145,31 @@ GP_GENERATOR(stats, struct stats, g, f)
     GP_END(g);
 }
 
-static bool bind_blocks(gp_gen *g, void *frame, const gp_schema *schema)
+static bool bind_columns(gp_gen *g, struct stats *f, const gp_schema *schema)
 {
     static const char *const all[] = {"*"};
-    struct stats *f = frame;
     return gp_keep_columns(g, &f->columns, f->words.count > 0 ? f->words : (gp_words){all, 1}) &&
            gp_keep_table(g, &f->profiles.table, sizeof(gp_profile)) &&
            gp_keep_buffer(g, &f->profiles.texts) && gp_keep_buffer(g, &f->places) &&
            gp_keep_buffer(g, &f->key) && place_columns(g, f, schema);
 }
 
+/* Each lane would hold a profile of every column. */
+static bool bind_blocks(gp_gen *g, void *frame, const gp_schema *schema)
+{
+    struct stats *f = frame;
+    bool bound = bind_columns(g, f, schema);
+    if (f->profiles.table.rows.length > MOST_IN_A_LANE) {
+        gp_stage_keep_serial(g);
+    }
+    return bound;
+}
+
 static bool bind(gp_gen *g, void *frame, const gp_schema *schema)
 {
     static const char *const names[] = {"column", "type", "count", "nulls",
                                         "min",    "max",  "mean",  "stddev"};
-    return bind_blocks(g, frame, schema) && gp_stage_yields_names(g, names, GP_COUNT(names));
+    return bind_columns(g, frame, schema) && gp_stage_yields_names(g, names, GP_COUNT(names));
 }
 
 static const gp_option options[] = {
