@@ -80,9 +80,11 @@ core_sources += \
 	%D%/formats/write/writer.h
 
 core_sources += \
-	%D%/groups/accumulate_all.c \
 	%D%/groups/accumulate_cells.c \
+	%D%/groups/accumulate_distinct.c \
+	%D%/groups/accumulate_list.c \
 	%D%/groups/accumulate_numbers.c \
+	%D%/groups/accumulate_quantile.c \
 	%D%/groups/accumulator.h \
 	%D%/groups/aggregate.c \
 	%D%/groups/fold.c \
@@ -92,9 +94,12 @@ core_sources += \
 	%D%/groups/groups.h \
 	%D%/groups/measures.c \
 	%D%/groups/measures.h \
+	%D%/groups/members.c \
 	%D%/groups/merge.c \
 	%D%/groups/partial.c \
 	%D%/groups/partial.h \
+	%D%/groups/pile.c \
+	%D%/groups/pile.h \
 	%D%/groups/pivot.c \
 	%D%/groups/profile.c \
 	%D%/groups/profile.h \

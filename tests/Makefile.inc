@@ -105,6 +105,9 @@ check-limits: genpipe$(EXEEXT) bench/peak$(EXEEXT)
 check-some-numbers: genpipe$(EXEEXT)
 	python3 $(srcdir)/%D%/oracle.py ./genpipe$(EXEEXT) 10000
 
+check-groups: genpipe$(EXEEXT)
+	python3 $(srcdir)/%D%/groups.py ./genpipe$(EXEEXT)
+
 # These two take minutes, and are no part of `make check`.
 check-numbers: genpipe$(EXEEXT)
 	python3 $(srcdir)/%D%/oracle.py ./genpipe$(EXEEXT) "$${COUNT:-1000000}" "$${SEED:-2}"
@@ -112,8 +115,8 @@ check-numbers: genpipe$(EXEEXT)
 check-large: genpipe$(EXEEXT) bench/peak$(EXEEXT)
 	python3 -u $(srcdir)/%D%/large.py genpipe$(EXEEXT) bench/peak$(EXEEXT) "$$ONLY"
 
-.PHONY: check-limits check-some-numbers check-numbers check-large
-EXTRA_DIST += %D%/large.py %D%/limits %D%/oracle.py
+.PHONY: check-limits check-some-numbers check-groups check-numbers check-large
+EXTRA_DIST += %D%/groups.py %D%/large.py %D%/limits %D%/oracle.py
 
 coverage:
 	$(srcdir)/build-aux/coverage.sh
@@ -132,7 +135,8 @@ check-threads:
 EXTRA_DIST += build-aux/check-portable.sh %D%/missing-codecs.txt %D%/threads
 
 check-local: check-reference check-completion
-check-local: check-units check-faults check-cases check-docs check-limits check-some-numbers
+check-local: check-units check-faults check-cases check-docs check-limits check-some-numbers \
+	check-groups
 .PHONY: check-units check-faults check-cases check-docs
 
 EXTRA_DIST += %D%/cases %D%/examples.txt %D%/install.sh %D%/manual.sh %D%/run-cases

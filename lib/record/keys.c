@@ -4,8 +4,6 @@
 #include "lib/value/number.h"
 #include "lib/value/order.h"
 
-#include <endian.h>
-
 bool gp_keep_key_columns(gp_gen *g, gp_columns *columns, gp_words words, const gp_schema *schema)
 {
     if (!gp_keep_columns(g, columns, words) || !gp_bind_columns(g, columns, schema)) {
@@ -140,22 +138,4 @@ bool gp_append_order(gp_buffer *key, gp_value cell, gp_order order, const char *
 bool gp_is_empty_place(const char *place)
 {
     return *place == EMPTY;
-}
-
-bool gp_append_sequence(gp_buffer *key, uint64_t number)
-{
-    uint64_t bytes = htobe64(number);
-    return gp_buffer_append(key, &bytes, sizeof bytes);
-}
-
-void gp_write_sequence(char *bytes, uint64_t number)
-{
-    memcpy(bytes, &(uint64_t){htobe64(number)}, sizeof number);
-}
-
-uint64_t gp_read_sequence(const char *bytes)
-{
-    uint64_t number;
-    memcpy(&number, bytes, sizeof number);
-    return be64toh(number);
 }

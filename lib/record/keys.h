@@ -6,6 +6,8 @@
 #include "lib/record/columns.h"
 #include "lib/simd/short.h"
 
+#include <endian.h>
+
 /* ---- For grouping: equal if the cells have the same text. Null is "". ---- */
 
 /* Prepares and binds the columns of a key, which must be the same for records of every shape. */
@@ -100,8 +102,21 @@ bool gp_append_order(gp_buffer *key, gp_value cell, gp_order order, const char *
 bool gp_is_empty_place(const char *place);
 
 /* Eight bytes that order as the number does. */
-bool gp_append_sequence(gp_buffer *key, uint64_t number);
-void gp_write_sequence(char *bytes, uint64_t number);
-uint64_t gp_read_sequence(const char *bytes);
+static inline bool gp_append_sequence(gp_buffer *key, uint64_t number)
+{
+    return gp_buffer_append(key, &(uint64_t){htobe64(number)}, sizeof number);
+}
+
+static inline void gp_write_sequence(char *bytes, uint64_t number)
+{
+    memcpy(bytes, &(uint64_t){htobe64(number)}, sizeof number);
+}
+
+static inline uint64_t gp_read_sequence(const char *bytes)
+{
+    uint64_t number;
+    memcpy(&number, bytes, sizeof number);
+    return be64toh(number);
+}
 
 #endif

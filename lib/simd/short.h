@@ -139,8 +139,11 @@ GP_HOT_INLINE void gp_copy_short(char *out, const char *text, size_t length)
 
 GP_HOT_INLINE bool gp_same_short(const char *a, const char *b, size_t length)
 {
+    if (length > 16) {
+        return length > 32 ? memcmp(a, b, length) == 0 : gp_same_ends(a, b, length, 16);
+    }
     if (length >= 8) {
-        return length > 16 ? memcmp(a, b, length) == 0 : gp_same_ends(a, b, length, 8);
+        return gp_same_ends(a, b, length, 8);
     }
     if (length >= 2) {
         return length >= 4 ? gp_same_ends(a, b, length, 4) : gp_same_ends(a, b, length, 2);

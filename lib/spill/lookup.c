@@ -104,7 +104,7 @@ static void fetch(gp_gen *g, struct with_keys *f)
         gp_table_prefetch_slot(table, f->held[i].hash);
     }
     for (size_t i = 0; i < f->count; i++) {
-        places[i] = gp_table_prefetch_row(table, f->held[i].hash);
+        places[i] = gp_table_prefetch_row(table, f->held[i].hash, f->held[i].key_length);
     }
     for (size_t i = 0; f->lookup->details && i < f->count; i++) {
         if (places[i] != GP_NOT_FOUND) {

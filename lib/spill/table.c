@@ -5,7 +5,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define FIRST_SLOTS 64
+#define FIRST_SLOTS 256
+#define FEW_SLOTS 4096
 #define ROWS_AHEAD 32
 
 _Static_assert(sizeof((gp_run_state *)NULL)->hash_secret >= XXH3_SECRET_SIZE_MIN, "short secret");
@@ -53,10 +54,12 @@ bool gp_keep_table(gp_gen *g, gp_table *table, size_t value_size)
            (gp_table_shrink(table) || gp_fail_memory(g));
 }
 
+/* A collision costs a wrong guess at a branch, so a small table is kept emptier. */
 static size_t slots_with_one_more(const gp_table *table)
 {
     size_t slots = table->mask + 1;
-    return 2 * (table->count + 1) > slots ? 2 * slots : slots;
+    size_t slots_a_key = slots < FEW_SLOTS ? 16 : 2;
+    return slots_a_key * (table->count + 1) > slots ? 2 * slots : slots;
 }
 
 size_t gp_table_memory_with(const gp_table *table, size_t key_length)

@@ -109,20 +109,22 @@ GP_HOT_INLINE size_t gp_table_append(gp_table *table, gp_value key, uint64_t has
 }
 
 /* In a large table a lookup waits for memory twice. With a batch of keys, call the first of these
- * some sixteen keys ahead, and the second some eight. */
+ * well ahead, and the second half as far. */
 static inline void gp_table_prefetch_slot(const gp_table *table, uint64_t hash)
 {
     __builtin_prefetch(gp_table_slot(table, hash));
 }
 
 /* Returns the place that the key probably has, or GP_NOT_FOUND. */
-static inline size_t gp_table_prefetch_row(const gp_table *table, uint64_t hash)
+static inline size_t gp_table_prefetch_row(const gp_table *table, uint64_t hash, size_t key_length)
 {
     for (uint64_t at = hash, slot; (slot = *gp_table_slot(table, at)) != 0; at++) {
         if (slot >> GP_TABLE_OFFSET_BITS == (uint32_t)hash >> 8) {
             const char *row = table->rows.data + gp_slot_place(slot);
+            const size_t size = gp_table_row_size(table, key_length);
             __builtin_prefetch(row);
-            __builtin_prefetch(row + sizeof(gp_table_row) + table->value_size + sizeof(uint64_t));
+            __builtin_prefetch(row + size / 2);
+            __builtin_prefetch(row + size - 1);
             return gp_slot_place(slot);
         }
     }

@@ -29,6 +29,8 @@ static gp_value finish_count(void *state, gp_buffer *texts, gp_spelling *room)
 
 const gp_accumulator gp_count_accumulator = {
     .state_size = sizeof(int64_t),
+    .saved_form = GP_SAVED_AS_COUNT,
+    .counts = true,
     .add = add_count,
     .merge = merge_count,
     .finish = finish_count,
@@ -125,6 +127,7 @@ static gp_value finish_mean(void *state, gp_buffer *texts, gp_spelling *room)
 const gp_accumulator gp_sum_accumulator = {
     .state_size = sizeof(gp_sum),
     .use = GP_USES_NUMBER,
+    .saved_form = GP_SAVED_AS_SUM,
     .add = add_sum,
     .merge = merge_sum,
     .finish = finish_sum,
@@ -133,6 +136,7 @@ const gp_accumulator gp_sum_accumulator = {
 const gp_accumulator gp_mean_accumulator = {
     .state_size = sizeof(gp_sum),
     .use = GP_USES_NUMBER,
+    .saved_form = GP_SAVED_AS_SUM,
     .add = add_sum,
     .merge = merge_sum,
     .finish = finish_mean,
@@ -220,6 +224,7 @@ static gp_value finish_stddev(void *state, gp_buffer *texts, gp_spelling *room)
 const gp_accumulator gp_stddev_accumulator = {
     .state_size = sizeof(gp_spread),
     .use = GP_USES_NUMBER,
+    .saved_form = GP_SAVED_AS_SPREAD,
     .add = add_spread,
     .merge = merge_spread,
     .finish = finish_stddev,

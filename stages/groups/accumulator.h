@@ -4,6 +4,8 @@
 #define GP_ACCUMULATOR_H
 
 #include "lib/expr/function.h"
+#include "lib/spill/table.h"
+#include "stages/groups/pile.h"
 
 #include <float.h>
 
@@ -116,9 +118,27 @@ typedef struct gp_extreme {
     gp_value number; /* a GP_NUMBER must be read again from the cell */
 } gp_extreme;
 
+/* How --partial stores a state: see partial.h. */
+typedef enum gp_saved_form {
+    GP_SAVED_AS_VALUES, /* which are added again */
+    GP_SAVED_AS_COUNT,
+    GP_SAVED_AS_SUM,
+    GP_SAVED_AS_SPREAD
+} gp_saved_form;
+
+/* For reviewing piles, one after another. Both stay empty between them. */
+typedef struct gp_workspace {
+    const gp_gen *g;
+    gp_buffer room;
+    gp_table table;
+    size_t allowance; /* of the table */
+} gp_workspace;
+
 typedef struct gp_accumulator {
     size_t state_size; /* a multiple of eight */
     gp_sample_use use;
+    gp_saved_form saved_form;
+    bool counts; /* so over no values it gives 0 */
     bool (*add)(void *state, const gp_sample *sample, gp_buffer *texts);
 
     /* The other's values came later. */
@@ -127,15 +147,17 @@ typedef struct gp_accumulator {
     /* GP_INVALID, with a static text that says why, if there is no answer. */
     gp_value (*finish)(void *state, gp_buffer *texts, gp_spelling *room);
 
-    /* One that needs every value has these too. `describe` ends an entry's key, ends it with
-     * gp_entry_end_key, and appends its payload. Before `finish`, `review` sees those two parts of
-     * each of the group's entries, in order, along with the call's constant second argument. */
-    bool (*describe)(const gp_sample *sample, gp_buffer *out, size_t entry_start);
-    bool (*review)(void *state, gp_value key, gp_value payload, double parameter, gp_buffer *texts);
+    /* One that needs every value has these in place of `add`, and its state starts with a pile.
+     * `describe` makes an item of a value, and `recall` a value that gives that item. Their text
+     * may lie in `room`, which `describe` gets empty; GP_INVALID means that memory ran out. */
+    gp_value (*describe)(const gp_sample *sample, gp_buffer *room);
+    gp_value (*recall)(gp_value item, gp_buffer *room);
 
-    /* From those two parts, a value that would be described the same way. Its text lies in them or
-     * in `room`; GP_INVALID means that memory ran out. */
-    gp_value (*recall)(gp_value key, gp_value payload, gp_buffer *room);
+    /* Before `finish` comes the first of these, if the pile has items and has let none go; or else
+     * the second, for each item in order. The parameter is the call's constant second argument. */
+    bool (*review_pile)(void *state, double parameter, gp_buffer *texts, gp_workspace *workspace);
+    bool (*review)(void *state, gp_value item, double parameter, gp_buffer *texts);
+    bool keeps_input_order; /* else that order is of the items' lengths, then their bytes */
     bool ignores_repeats;
 
     /* One that looks at the last few values has only these, and as many kept cells after its state.

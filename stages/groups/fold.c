@@ -8,6 +8,7 @@
 
 /* It should stay in the cache, and be no burden to the budget. */
 #define PARTIAL_SIZE (384 * GP_KIB)
+#define MEMBERS_SIZE (480 * GP_KIB)
 
 #define FEW_GROUPS 256
 #define TURNS_OF_LISTING 15
@@ -17,7 +18,9 @@ struct fold {
     gp_partial_groups partial;
     gp_buffer key;
     gp_packer packer;
-    gp_buffer room; /* for a loaded value */
+    gp_buffer item;           /* for a pile */
+    gp_buffer room;           /* for a loaded value */
+    const gp_schema *checked; /* the shape of the last partial record */
     bool input_stopped;
     size_t records;          /* in this partial */
     size_t turns_of_listing; /* partials that will not look for repeats */
@@ -38,50 +41,27 @@ GP_HOT_INLINE size_t add_group(struct fold *f, const gp_record *record, gp_value
     return place;
 }
 
-static bool begin_value(struct fold *f, size_t measure)
+GP_HOT_INLINE bool add_sample(struct fold *f, const gp_measure *measure, const gp_sample *sample,
+                              char *states)
 {
-    gp_buffer *out = &f->partial.values;
-    const unsigned char number[] = {(unsigned char)(measure >> 8), (unsigned char)measure};
-    return gp_entry_begin(out) && gp_buffer_append(out, f->key.data, f->key.length) &&
-           gp_buffer_append(out, number, sizeof number);
-}
-
-/* For the measures that need every value. */
-static bool add_value(struct fold *f, size_t index, const gp_sample *sample)
-{
-    const gp_accumulator *accumulator = f->grouping->measures.items[index].accumulator;
-    gp_buffer *out = &f->partial.values;
-    size_t start = out->length;
-    return !accumulator->describe || sample->cell.kind == GP_NULL ||
-           (begin_value(f, index) && accumulator->describe(sample, out, start) &&
-            gp_entry_end(out, start));
-}
-
-static GP_NOINLINE bool add_values(struct fold *f, const gp_record *record)
-{
-    const gp_measures *measures = &f->grouping->measures;
-    gp_buffer *out = &f->partial.values;
-    for (size_t i = 0; i < measures->count; i++) {
-        if (!add_value(f, i, &measures->items[i].sample)) {
-            return false;
-        }
+    const gp_accumulator *accumulator = measure->accumulator;
+    gp_buffer *texts = &f->partial.groups.texts;
+    void *state = states + measure->offset;
+    if (GP_LIKELY(accumulator->add)) {
+        return accumulator->add(state, sample, texts);
     }
-    if (!f->grouping->keeps_members) {
-        return true;
-    }
-    size_t start = out->length;
-    if (!begin_value(f, GP_MEMBER)) {
-        return false;
-    }
-    gp_entry_end_key(out, start);
-    return gp_append_sequence(out, 0) && gp_pack(&f->packer, record, out) &&
-           gp_entry_end(out, start);
+    f->item.length = 0;
+    gp_value item = accumulator->describe(sample, &f->item);
+    return item.kind != GP_INVALID && gp_pile_add(state, item, texts);
 }
 
 /* The states of the record's group, or NULL if memory ran out. */
 GP_HOT_INLINE char *states_for(gp_gen *g, struct fold *f, const gp_record *record)
 {
     gp_table *table = &f->partial.groups.table;
+    if (f->grouping->by.count == 0 && table->count > 0) {
+        return gp_table_value(table, 0);
+    }
     f->key.length = 0;
     if (!gp_append_key(&f->key, &f->grouping->by, record)) {
         return NULL;
@@ -99,32 +79,29 @@ GP_HOT_INLINE char *states_for(gp_gen *g, struct fold *f, const gp_record *recor
 GP_HOT_INLINE bool add_samples(gp_gen *g, struct fold *f, const gp_record *record)
 {
     const gp_measures *measures = &f->grouping->measures;
-    gp_group_table *groups = &f->partial.groups;
     char *states = states_for(g, f, record);
     if (!states) {
         return false;
     }
     for (const gp_measure *each = measures->items; each < measures->items + measures->count;
          each++) {
-        if (each->sample.cell.kind != GP_NULL &&
-            !each->accumulator->add(states + each->offset, &each->sample, &groups->texts)) {
+        if (each->sample.cell.kind != GP_NULL && !add_sample(f, each, &each->sample, states)) {
             return false;
         }
     }
-    return !(measures->needs_all_values || f->grouping->keeps_members) || add_values(f, record);
+    return !f->grouping->keeps_members || gp_pack_in_batch(&f->packer, record, &f->partial.members);
 }
 
 /* False if the array is not what was saved; or if memory ran out, which has failed g. */
 static bool load_array(gp_gen *g, struct fold *f, size_t index, gp_value array, char *states)
 {
     const gp_measure *measure = &f->grouping->measures.items[index];
-    char *state = states + measure->offset;
     if (gp_is_empty(array) || !gp_has_text(array) || !gp_is_json_cell(array) ||
         array.text[0] != '[') {
         return false;
     }
-    if (!gp_saves_values(measure) && array.length > strlen("[]")) {
-        return gp_merge_saved_state(measure, array, state);
+    if (measure->accumulator->saved_form != GP_SAVED_AS_VALUES && array.length > strlen("[]")) {
+        return gp_merge_saved_state(measure, array, states + measure->offset);
     }
     if (!gp_buffer_reserve(&f->room, array.length)) {
         return gp_fail_memory(g);
@@ -134,8 +111,7 @@ static bool load_array(gp_gen *g, struct fold *f, size_t index, gp_value array, 
         if (!gp_load_value(measure, cursor.token, f->room.data, &sample)) {
             return false;
         }
-        if (!measure->accumulator->add(state, &sample, &f->partial.groups.texts) ||
-            !add_value(f, index, &sample)) {
+        if (!add_sample(f, measure, &sample, states)) {
             return gp_fail_memory(g);
         }
     }
@@ -145,8 +121,11 @@ static bool load_array(gp_gen *g, struct fold *f, size_t index, gp_value array, 
 static GP_NOINLINE bool load_record(gp_gen *g, struct fold *f, const gp_record *record)
 {
     const gp_grouping *grouping = f->grouping;
-    if (!gp_check_partial_columns(g, grouping, record->schema)) {
-        return false;
+    if (record->schema != f->checked) {
+        if (!gp_check_partial_columns(g, grouping, record->schema)) {
+            return false;
+        }
+        gp_schema_hold(&f->checked, record->schema);
     }
     char *states = states_for(g, f, record);
     for (size_t i = 0; states && i < grouping->measures.count; i++) {
@@ -164,10 +143,10 @@ static GP_NOINLINE bool load_record(gp_gen *g, struct fold *f, const gp_record *
     return states || gp_fail_memory(g);
 }
 
-static size_t size_of(const gp_partial_groups *partial)
+static bool has_room(const gp_partial_groups *partial)
 {
-    return partial->groups.table.rows.length + partial->groups.texts.length +
-           partial->values.length;
+    return partial->groups.table.rows.length + partial->groups.texts.length < PARTIAL_SIZE &&
+           partial->members.length < MEMBERS_SIZE;
 }
 
 static bool fold_some(gp_gen *g, struct fold *f)
@@ -176,7 +155,7 @@ static bool fold_some(gp_gen *g, struct fold *f)
     gp_gen *stage = measures->for_records.g;
     gp_gen *input = gp_input(g);
     f->input_stopped = false;
-    while (size_of(&f->partial) < PARTIAL_SIZE) {
+    while (has_room(&f->partial)) {
         gp_value item = gp_poll(input);
         if (item.kind == GP_INVALID) {
             f->input_stopped = true;
@@ -213,15 +192,16 @@ static void start_partial(struct fold *f)
     f->records = 0;
     gp_table_clear(&f->partial.groups.table);
     gp_buffer_clear(&f->partial.groups.texts);
-    gp_buffer_clear(&f->partial.values);
+    gp_buffer_clear(&f->partial.members);
+    gp_buffer_clear(&f->item);
 }
 
 static bool start(gp_gen *g, struct fold *f)
 {
     return gp_keep_group_table(g, &f->partial.groups, f->grouping) &&
-           gp_keep_buffer(g, &f->partial.values) && gp_keep_buffer(g, &f->key) &&
-           gp_keep_buffer(g, &f->room) && gp_keep_packer(g, &f->packer) &&
-           (gp_buffer_reserve(&f->key, 0) || gp_fail_memory(g));
+           gp_keep_buffer(g, &f->partial.members) && gp_keep_buffer(g, &f->item) &&
+           gp_keep_buffer(g, &f->key) && gp_keep_buffer(g, &f->room) &&
+           gp_keep_packer(g, &f->packer) && (gp_buffer_reserve(&f->key, 0) || gp_fail_memory(g));
 }
 
 GP_GENERATOR(fold, struct fold, g, f)
@@ -238,6 +218,8 @@ GP_GENERATOR(fold, struct fold, g, f)
             GP_RELAY(g, gp_input(g));
         }
     }
+    GP_FINALLY(g);
+    gp_schema_unref(f->checked);
     GP_END(g);
 }
 

@@ -7,6 +7,7 @@
 #include "lib/record/keys.h"
 #include "lib/record/packed.h"
 #include "lib/spill/sorter.h"
+#include "lib/spill/spool.h"
 #include "lib/spill/table.h"
 #include "stages/groups/measures.h"
 
@@ -19,19 +20,8 @@ typedef struct gp_group_table {
 /* What the first half yields, by pointer. */
 typedef struct gp_partial_groups {
     gp_group_table groups;
-
-    /* Entries. Each key is a group's, then two bytes for the measure, then the measure's own. With
-     * `keeps_members` each record follows as GP_MEMBER: its number, and its packed form. */
-    gp_buffer values;
+    gp_buffer members; /* with `keeps_members`: a batch of packed records */
 } gp_partial_groups;
-
-#define GP_MEMBER 0xFFFF
-
-/* From the part of such a key that follows the group's. */
-static inline size_t gp_measure_in_key(gp_value rest)
-{
-    return (size_t)(unsigned char)rest.text[0] << 8 | (unsigned char)rest.text[1];
-}
 
 /* What both halves know. */
 typedef struct gp_grouping {
@@ -79,9 +69,31 @@ bool gp_finish_group(gp_gen *g, gp_group_record *group, const gp_grouping *group
 /* For `loads`: fails g unless these are the columns that `saves` would give. */
 bool gp_check_partial_columns(gp_gen *g, const gp_grouping *grouping, const gp_schema *schema);
 
-/* The second half once it has spilled, or where it needs every value. Each entry of `groups` has a
- * group's key, and as its payload a number for its order, its value and its texts. */
-gp_gen *gp_groups_from_sorters(gp_gen *g, gp_grouping *grouping, gp_sorter *groups,
-                               gp_sorter *values, size_t allowance);
+/* What the second half has gathered. */
+typedef struct gp_gathered {
+    gp_group_table groups;
+    size_t table_allowance; /* and later of the sorter which restores the first-seen order */
+
+    /* Parts of groups. Each payload is a number for its order, its value and its texts. */
+    gp_sorter parts;
+
+    /* The items of piles. Each key is a group's, then two bytes for the measure, then the item as
+     * a cell; one that keeps its input order is the payload instead. With `keeps_members` the
+     * number of each record follows, as the payload for the measure GP_MEMBER. */
+    gp_sorter values;
+
+    gp_spool members;
+} gp_gathered;
+
+#define GP_MEMBER 0xFFFF
+
+/* Starts such a key afresh. False if memory ran out. */
+bool gp_begin_value_key(gp_buffer *key, gp_value group, size_t measure);
+
+/* These borrow what has been gathered, and yield as gp_groups does. The first two take the groups
+ * from the sorters, and the last from the table; only the last two set `member`. */
+gp_gen *gp_groups_from_sorters(gp_gen *g, gp_grouping *grouping, gp_gathered *gathered);
+gp_gen *gp_members_by_sorting(gp_gen *g, gp_grouping *grouping, gp_gathered *gathered);
+gp_gen *gp_members_by_table(gp_gen *g, gp_grouping *grouping, gp_gathered *gathered);
 
 #endif

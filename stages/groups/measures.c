@@ -88,6 +88,11 @@ static gp_value read_result(const gp_node *node, gp_program *program)
     return gp_read_cell(measures->group, first + (size_t)node->variant);
 }
 
+const gp_measure *gp_measure_called_by(const gp_measures *measures, const gp_node *node)
+{
+    return node->evaluate == read_result ? &measures->items[node->variant] : NULL;
+}
+
 static bool has_aggregate(const gp_node *node)
 {
     bool found = node->evaluate == read_result;

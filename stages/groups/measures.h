@@ -37,6 +37,9 @@ bool gp_keep_measures(gp_gen *g, gp_measures *measures);
 /* Adds one that no expression calls. */
 bool gp_add_measure(gp_measures *measures, gp_measure measure);
 
+/* NULL unless the node is itself a call of an aggregate function. */
+const gp_measure *gp_measure_called_by(const gp_measures *measures, const gp_node *node);
+
 /* Sets each measure's sample. False calls for gp_reject_problem on `for_records`. */
 GP_HOT_INLINE bool gp_take_samples(gp_measures *measures, const gp_record *record)
 {

@@ -1,4 +1,5 @@
-/* The second half of grouping: one table, which goes to a sorter whenever it is full. */
+/* The second half of grouping: one table. Once that is full, new groups pass it by and go to a
+ * sorter; if that goes on for long, or its own groups grow, it is emptied into the sorter too. */
 #include "lib/pipeline/run.h"
 #include "stages/groups/groups.h"
 
@@ -8,83 +9,134 @@
 struct merge {
     gp_grouping *grouping;
     size_t allowance;
-    size_t table_allowance;
-    gp_group_table groups;
-    gp_sorter spilled;
-    gp_sorter values;
-    uint64_t groups_spilled;
-    uint64_t members;
+    gp_gathered all;
+    uint64_t parts_passed; /* since the table filled; no key of theirs is in it */
+    uint64_t parts_spilled;
+    gp_buffer key;
     gp_buffer payload;
     gp_buffer payload_texts;
+    gp_workspace workspace;
     gp_group_record group;
     size_t place;
 };
 
-static bool needs_sorters(const gp_grouping *grouping)
+static bool has_values(const gp_grouping *grouping)
 {
     return grouping->measures.needs_all_values || grouping->keeps_members;
 }
 
 /* Merging into a new value gathers just this group's texts. */
-static bool make_payload(struct merge *f, size_t place)
+static bool sort_part(gp_gen *g, struct merge *f, const gp_group_table *groups, size_t place,
+                      uint64_t order)
 {
-    const gp_table *table = &f->groups.table;
+    const gp_table *table = &groups->table;
     f->payload.length = 0;
     f->payload_texts.length = 0;
-    if (!gp_append_sequence(&f->payload, f->groups_spilled++) ||
+    if (!gp_append_sequence(&f->payload, order) ||
         !gp_buffer_reserve(&f->payload, table->value_size)) {
-        return false;
+        return gp_fail_memory(g);
     }
     char *value = memset(gp_buffer_end(&f->payload), 0, table->value_size);
     f->payload.length += table->value_size;
-    return gp_merge_group(f->grouping, value, &f->payload_texts, gp_table_value(table, place),
-                          &f->groups.texts, true) &&
-           gp_buffer_append(&f->payload, f->payload_texts.data, f->payload_texts.length);
+    if (!gp_merge_group(f->grouping, value, &f->payload_texts, gp_table_value(table, place),
+                        &groups->texts, true) ||
+        !gp_buffer_append(&f->payload, f->payload_texts.data, f->payload_texts.length)) {
+        return gp_fail_memory(g);
+    }
+    return gp_sorter_add(g, &f->all.parts, gp_table_key(table, place),
+                         gp_bytes(f->payload.data, f->payload.length));
+}
+
+/* NULL for a measure that has none. */
+static gp_pile *pile_at(const struct merge *f, size_t place, const gp_measure *measure)
+{
+    char *states = gp_table_value(&f->all.groups.table, place);
+    return measure->accumulator->describe ? (gp_pile *)(void *)(states + measure->offset) : NULL;
+}
+
+static bool sort_pile(gp_gen *g, struct merge *f, size_t place, size_t index)
+{
+    const gp_measure *measure = &f->grouping->measures.items[index];
+    const bool in_payload = measure->accumulator->keeps_input_order;
+    gp_pile *pile = pile_at(f, place, measure);
+    if (!pile) {
+        return true;
+    }
+    if (!gp_begin_value_key(&f->key, gp_table_key(&f->all.groups.table, place), index)) {
+        return gp_fail_memory(g);
+    }
+    const size_t key_start = f->key.length;
+    for (gp_pile_cursor at = gp_pile_enter(pile, &f->all.groups.texts); gp_pile_next(&at);) {
+        f->key.length = key_start;
+        if (!(in_payload || gp_append_key_text(&f->key, at.item) || gp_fail_memory(g)) ||
+            !gp_sorter_add(g, &f->all.values, gp_bytes(f->key.data, f->key.length),
+                           in_payload ? at.item : gp_bytes("", 0))) {
+            return false;
+        }
+    }
+    gp_pile_let_go(pile);
+    return true;
+}
+
+static bool empty_table(gp_gen *g, struct merge *f)
+{
+    gp_buffer_free(&f->all.groups.texts);
+    return gp_table_shrink(&f->all.groups.table) || gp_fail_memory(g);
 }
 
 static bool spill(gp_gen *g, struct merge *f)
 {
-    gp_table *table = &f->groups.table;
+    const gp_table *table = &f->all.groups.table;
     for (size_t place = 0; place < table->rows.length; place = gp_table_next(table, place)) {
-        if (!make_payload(f, place)) {
-            return gp_fail_memory(g);
+        for (size_t i = 0; i < f->grouping->measures.count; i++) {
+            if (!sort_pile(g, f, place, i)) {
+                return false;
+            }
         }
-        if (!gp_sorter_add(g, &f->spilled, gp_table_key(table, place),
-                           gp_bytes(f->payload.data, f->payload.length))) {
+        if (!sort_part(g, f, &f->all.groups, place, f->parts_spilled++)) {
             return false;
         }
     }
-    gp_buffer_free(&f->groups.texts);
-    return gp_table_shrink(table) || gp_fail_memory(g);
+    f->parts_spilled += f->parts_passed;
+    f->parts_passed = 0;
+    return empty_table(g, f);
 }
 
 static bool is_full(const struct merge *f, gp_value key)
 {
-    size_t texts = f->groups.texts.length + f->groups.texts.length / 8;
-    return gp_table_memory_with(&f->groups.table, key.length) + texts > f->table_allowance;
+    const gp_group_table *groups = &f->all.groups;
+    size_t texts = groups->texts.length + groups->texts.length / 8;
+    return gp_table_memory_with(&groups->table, key.length) + texts > f->all.table_allowance;
 }
 
-static uint32_t hash_at(const gp_table *table, size_t place)
+/* The groups in the table came first, so they can be yielded from it with no sorting. But keys that
+ * have moved on are better merged in an empty table. */
+static bool may_pass_by(const struct merge *f)
 {
-    return ((const gp_table_row *)(void *)(table->rows.data + place))->hash;
+    return f->parts_spilled == 0 && f->parts_passed < f->all.groups.table.count &&
+           !has_values(f->grouping);
 }
 
 static bool merge_row(gp_gen *g, struct merge *f, const gp_group_table *part, size_t from)
 {
-    gp_table *table = &f->groups.table;
+    gp_table *table = &f->all.groups.table;
     gp_value key = gp_table_key(&part->table, from);
-    uint32_t hash = hash_at(&part->table, from);
+    uint32_t hash = gp_table_hash(&part->table, from);
     size_t place = gp_table_find(table, key, hash);
-    if ((place == GP_NOT_FOUND || part->texts.length > 0) && is_full(f, key)) {
+    bool is_new = place == GP_NOT_FOUND;
+    if (is_new ? f->parts_passed > 0 || is_full(f, key)
+               : part->texts.length > 0 && is_full(f, key)) {
+        if (is_new && may_pass_by(f)) {
+            return sort_part(g, f, part, from, table->count + f->parts_passed++);
+        }
         if (!spill(g, f)) {
             return false;
         }
-        place = GP_NOT_FOUND;
+        is_new = true;
     }
-    bool is_new = place == GP_NOT_FOUND;
     place = is_new ? gp_table_add(table, key, hash) : place;
     return (place != GP_NOT_FOUND &&
-            gp_merge_group(f->grouping, gp_table_value(table, place), &f->groups.texts,
+            gp_merge_group(f->grouping, gp_table_value(table, place), &f->all.groups.texts,
                            gp_table_value(&part->table, from), &part->texts, is_new)) ||
            gp_fail_memory(g);
 }
@@ -98,11 +150,12 @@ static bool merge_table(gp_gen *g, struct merge *f, const gp_group_table *part)
     size_t place = 0;
     for (size_t step = 0; step < from->count + SLOTS_AHEAD; step++) {
         if (slot_place < from->rows.length) {
-            gp_table_prefetch_slot(&f->groups.table, hash_at(from, slot_place));
+            gp_table_prefetch_slot(&f->all.groups.table, gp_table_hash(from, slot_place));
             slot_place = gp_table_next(from, slot_place);
         }
         if (step >= SLOTS_AHEAD - ROWS_AHEAD && row_place < from->rows.length) {
-            gp_table_prefetch_row(&f->groups.table, hash_at(from, row_place));
+            gp_table_prefetch_row(&f->all.groups.table, gp_table_hash(from, row_place),
+                                  gp_table_key(from, row_place).length);
             row_place = gp_table_next(from, row_place);
         }
         if (step >= SLOTS_AHEAD) {
@@ -115,59 +168,75 @@ static bool merge_table(gp_gen *g, struct merge *f, const gp_group_table *part)
     return true;
 }
 
-/* Only here is it known how many records came before. */
-static void number_members(struct merge *f, gp_buffer *values)
+static bool merge_partial(gp_gen *g, struct merge *f, const gp_partial_groups *partial)
 {
-    for (size_t at = 0; at < values->length; at += gp_entry_size(values->data + at)) {
-        gp_value key = gp_entry_key(values->data + at);
-        gp_value rest = key;
-        for (size_t i = 0; i < f->grouping->by.count; i++) {
-            gp_take_key_cell(&rest);
-        }
-        if (gp_measure_in_key(rest) == GP_MEMBER) {
-            gp_write_sequence(values->data + at + sizeof(gp_entry_header) + key.length,
-                              f->members++);
-        }
-    }
-}
-
-static bool merge_partial(gp_gen *g, struct merge *f, gp_partial_groups *partial)
-{
-    if (f->grouping->keeps_members) {
-        number_members(f, &partial->values);
-    }
+    const gp_buffer *members = &partial->members;
     return merge_table(g, f, &partial->groups) &&
-           (partial->values.length == 0 ||
-            gp_sorter_add_entries(g, &f->values,
-                                  gp_bytes(partial->values.data, partial->values.length)));
+           (members->length == 0 ||
+            gp_spool_add(g, &f->all.members, gp_bytes(members->data, members->length)));
 }
 
-/* The table's share is later that of the sorter which restores the first-seen order. */
+/* If nothing spills, the sorters' shares are free for reviewing. */
 static bool start(gp_gen *g, struct merge *f)
 {
-    size_t eighth = f->allowance / 8;
-    size_t for_values = needs_sorters(f->grouping) ? 4 * eighth : 0;
-    size_t for_spilled = needs_sorters(f->grouping) ? eighth : 2 * eighth;
-    f->table_allowance = f->allowance - for_values - for_spilled;
-    if (!gp_keep_group_table(g, &f->groups, f->grouping) ||
-        !gp_keep_sorter(g, &f->spilled, for_spilled) ||
-        !gp_keep_sorter(g, &f->values, for_values) || !gp_keep_buffer(g, &f->payload) ||
-        !gp_keep_buffer(g, &f->payload_texts) || !gp_keep_group_record(g, &f->group, f->grouping)) {
+    const size_t eighth = f->allowance / 8;
+    const size_t for_values = has_values(f->grouping) ? 4 * eighth : 0;
+    gp_gathered *all = &f->all;
+    all->table_allowance = f->allowance - for_values - eighth;
+    f->workspace = (gp_workspace){.g = g, .allowance = 2 * eighth};
+    if (!gp_keep_group_table(g, &all->groups, f->grouping) ||
+        !gp_keep_sorter(g, &all->parts, eighth) || !gp_keep_sorter(g, &all->values, for_values) ||
+        !gp_keep_spool(g, &all->members) || !gp_keep_buffer(g, &f->key) ||
+        !gp_keep_buffer(g, &f->payload) || !gp_keep_buffer(g, &f->payload_texts) ||
+        !gp_keep_buffer(g, &f->workspace.room) || !gp_keep_table(g, &f->workspace.table, 0) ||
+        !gp_keep_group_record(g, &f->group, f->grouping)) {
         return false;
     }
     gp_value no_key = gp_bytes("", 0);
     return f->grouping->by.count > 0 ||
-           gp_table_add(&f->groups.table, no_key, gp_hash(g, no_key)) != GP_NOT_FOUND ||
+           gp_table_add(&all->groups.table, no_key, gp_hash(g, no_key)) != GP_NOT_FOUND ||
            gp_fail_memory(g);
+}
+
+static bool review_piles(gp_gen *g, struct merge *f, const gp_measure *measure)
+{
+    const gp_table *table = &f->all.groups.table;
+    for (size_t place = 0; place < table->rows.length; place = gp_table_next(table, place)) {
+        gp_pile *pile = pile_at(f, place, measure);
+        if (!pile) {
+            return true;
+        }
+        if (pile->count > 0 && !measure->accumulator->review_pile(
+                                   pile, measure->parameter, &f->all.groups.texts, &f->workspace)) {
+            return gp_fail_memory(g);
+        }
+    }
+    gp_buffer_free(&f->workspace.room);
+    return (gp_table_shrink(&f->workspace.table) || gp_fail_memory(g)) && gp_check_cancel(g);
+}
+
+/* Leaves the groups ready to be finished: all in the sorters, or the first of them in the table.
+ * Partial results list their values in a sorter's order. */
+static bool end_gathering(gp_gen *g, struct merge *f)
+{
+    const gp_measures *measures = &f->grouping->measures;
+    if (f->parts_spilled > 0 || (f->grouping->saves && measures->needs_all_values)) {
+        return spill(g, f);
+    }
+    bool going = true;
+    for (size_t i = 0; going && i < measures->count; i++) {
+        going = review_piles(g, f, &measures->items[i]);
+    }
+    return going;
 }
 
 static bool finish_next(gp_gen *g, struct merge *f)
 {
-    const gp_table *table = &f->groups.table;
+    const gp_table *table = &f->all.groups.table;
     size_t place = f->place;
     f->place = gp_table_next(table, place);
     return gp_finish_group(g, &f->group, f->grouping, gp_table_key(table, place),
-                           gp_table_value(table, place), &f->groups.texts);
+                           gp_table_value(table, place), &f->all.groups.texts);
 }
 
 GP_GENERATOR(groups, struct merge, g, f)
@@ -177,14 +246,19 @@ GP_GENERATOR(groups, struct merge, g, f)
     GP_EACH(g, partial, gp_input(g)) {
         GP_REQUIRE(g, merge_partial(g, f, partial.pointer));
     }
-    if (f->groups_spilled > 0 || needs_sorters(f->grouping)) {
-        GP_REQUIRE(g, spill(g, f));
-        GP_YIELD_FROM(
-            g, gp_groups_from_sorters(g, f->grouping, &f->spilled, &f->values, f->table_allowance));
+    GP_REQUIRE(g, end_gathering(g, f));
+    if (f->grouping->keeps_members) {
+        GP_YIELD_FROM(g, f->parts_spilled > 0 ? gp_members_by_sorting(g, f->grouping, &f->all)
+                                              : gp_members_by_table(g, f->grouping, &f->all));
+        GP_RETURN(g, gp_null());
     }
-    while (f->place < f->groups.table.rows.length) {
+    while (f->place < f->all.groups.table.rows.length) {
         GP_REQUIRE(g, finish_next(g, f));
         GP_YIELD(g, gp_record_value(&f->group.record));
+    }
+    if (f->parts_spilled > 0 || f->parts_passed > 0) {
+        GP_REQUIRE(g, empty_table(g, f));
+        GP_YIELD_FROM(g, gp_groups_from_sorters(g, f->grouping, &f->all));
     }
     GP_END(g);
 }

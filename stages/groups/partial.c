@@ -86,18 +86,6 @@ bool gp_load_value(const gp_measure *measure, gp_value token, char *room, gp_sam
 
 /* ---- States: a count, then figures ---- */
 
-static bool is_sum(const gp_measure *measure)
-{
-    return measure->accumulator == &gp_sum_accumulator ||
-           measure->accumulator == &gp_mean_accumulator;
-}
-
-bool gp_saves_values(const gp_measure *measure)
-{
-    return !is_sum(measure) && measure->accumulator != &gp_count_accumulator &&
-           measure->accumulator != &gp_stddev_accumulator;
-}
-
 /* JSON has no infinity, and a figure that has become one has no answer either way. */
 static gp_value save_double(double real)
 {
@@ -171,15 +159,15 @@ static bool merge_saved_spread(void *state, int64_t count, const gp_value *figur
 bool gp_save_state(gp_buffer *out, const gp_measure *measure, void *state, gp_buffer *texts)
 {
     const gp_accumulator *accumulator = measure->accumulator;
-    if (accumulator == &gp_stddev_accumulator) {
+    if (accumulator->saved_form == GP_SAVED_AS_SPREAD) {
         return save_spread(out, state);
     }
-    if (is_sum(measure)) {
+    if (accumulator->saved_form == GP_SAVED_AS_SUM) {
         return save_sum(out, state);
     }
     gp_spelling room;
     gp_value value = accumulator->describe ? gp_null() : accumulator->finish(state, texts, &room);
-    if (accumulator == &gp_count_accumulator) {
+    if (accumulator->saved_form == GP_SAVED_AS_COUNT) {
         return save_figures(out, &value, 1);
     }
     return value.kind == GP_NULL || gp_save_value(out, value);
@@ -187,6 +175,7 @@ bool gp_save_state(gp_buffer *out, const gp_measure *measure, void *state, gp_bu
 
 bool gp_merge_saved_state(const gp_measure *measure, gp_value array, void *state)
 {
+    const gp_saved_form form = measure->accumulator->saved_form;
     gp_value figures[FIGURES] = {{0}};
     size_t listed = 0;
     for (gp_json_cursor cursor = gp_json_enter(array); gp_json_next(&cursor); listed++) {
@@ -199,7 +188,7 @@ bool gp_merge_saved_state(const gp_measure *measure, gp_value array, void *state
     if (!gp_value_int(figures[0], &count) || count < 1 || count > LARGEST_COUNT) {
         return false;
     }
-    if (measure->accumulator == &gp_count_accumulator) {
+    if (form == GP_SAVED_AS_COUNT) {
         return listed == 1 && gp_count_accumulator.merge(state, NULL, &count, NULL);
     }
     gp_wide exact;
@@ -207,6 +196,6 @@ bool gp_merge_saved_state(const gp_measure *measure, gp_value array, void *state
         !gp_number_to_wide(gp_to_number(figures[1]), &exact)) {
         return false;
     }
-    return is_sum(measure) ? merge_saved_sum(state, count, exact, figures)
-                           : merge_saved_spread(state, count, figures);
+    return form == GP_SAVED_AS_SUM ? merge_saved_sum(state, count, exact, figures)
+                                   : merge_saved_spread(state, count, figures);
 }

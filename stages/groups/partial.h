@@ -22,9 +22,6 @@ bool gp_save_state(gp_buffer *out, const gp_measure *measure, void *state, gp_bu
 /* Adds a value to the array that the buffer holds, or starts one if it is empty. */
 bool gp_save_value(gp_buffer *array, gp_value value);
 
-/* Whether the measure's array is a list of values, to be added again; else it is a state. */
-bool gp_saves_values(const gp_measure *measure);
-
 /* These take what was saved, and return false if it is nothing of the kind. `room` must be as long
  * as the token, and holds the sample's text. */
 bool gp_load_value(const gp_measure *measure, gp_value token, char *room, gp_sample *sample);

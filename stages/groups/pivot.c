@@ -156,24 +156,11 @@ static bool gather_rows(gp_gen *g, struct pivot *f)
     return going;
 }
 
-/* As over no values counts are 0, so is a count with no records. */
-static void find_result_of_nothing(struct pivot *f)
-{
-    const gp_measures *measures = &f->grouping.measures;
-    for (size_t i = 0; i < measures->count; i++) {
-        const gp_measure *measure = &measures->items[i];
-        bool counts = measure->accumulator == &gp_count_accumulator ||
-                      measure->accumulator == &gp_count_distinct_accumulator;
-        if (counts && gp_same_text(measure->source, gp_trimmed(gp_string(f->text)))) {
-            f->of_nothing = gp_int(0);
-        }
-    }
-}
-
 static bool start(gp_gen *g, struct pivot *f)
 {
     const size_t third = gp_allowance(g) / 3;
-    find_result_of_nothing(f);
+    const gp_measure *measure = gp_measure_called_by(&f->grouping.measures, f->result);
+    f->of_nothing = measure && measure->accumulator->counts ? gp_int(0) : gp_null();
     f->values = gp_alloc(g, f->grouping.schema->width, sizeof *f->values);
     bool ready = f->values && gp_keep_table(g, &f->columns, sizeof(size_t)) &&
                  gp_keep_buffer(g, &f->listing) && gp_keep_packer(g, &f->packer) &&

@@ -6,11 +6,11 @@
 /* A partial record takes no more values once they are this long. */
 #define SAVED_AT_ONCE (32 * GP_KIB)
 
+#define MEASURE_SIZE 2
+
 struct regroup {
     gp_grouping *grouping;
-    gp_sorter *groups;
-    gp_sorter *values;
-    size_t allowance;
+    gp_gathered *gathered;
 
     gp_gen *parts; /* and the entry that each of these is at, or GP_INVALID */
     gp_gen *samples;
@@ -29,9 +29,16 @@ struct regroup {
     gp_packer packer;
     gp_buffer packed;
     gp_sorter finished;
-    gp_unpacker group_unpacker;
-    gp_unpacker member_unpacker;
 };
+
+bool gp_begin_value_key(gp_buffer *key, gp_value group, size_t measure)
+{
+    const unsigned char number[MEASURE_SIZE] = {(unsigned char)(measure >> 8),
+                                                (unsigned char)measure};
+    gp_buffer_clear(key);
+    return gp_buffer_append(key, group.text, group.length) &&
+           gp_buffer_append(key, number, sizeof number);
+}
 
 static bool is_of_group(const struct regroup *f, gp_value entry)
 {
@@ -69,20 +76,26 @@ static bool merge_parts(gp_gen *g, struct regroup *f)
     return true;
 }
 
-static gp_value key_after_group(const struct regroup *f)
+static size_t measure_in_hand(const struct regroup *f)
 {
-    gp_value key = gp_entry_key(f->sample.text);
-    return gp_bytes(key.text + f->key.length, key.length - f->key.length);
+    const char *number = gp_entry_key(f->sample.text).text + f->key.length;
+    return (size_t)(unsigned char)number[0] << 8 | (unsigned char)number[1];
+}
+
+static gp_value item_in_hand(const struct regroup *f)
+{
+    const size_t start = f->key.length + MEASURE_SIZE;
+    const gp_value key = gp_entry_key(f->sample.text);
+    gp_value cell = gp_bytes(key.text + start, key.length - start);
+    return cell.length > 0 ? gp_take_key_cell(&cell) : gp_entry_payload(f->sample.text);
 }
 
 static bool review_values(gp_gen *g, struct regroup *f)
 {
-    while (is_of_group(f, f->sample) && gp_measure_in_key(key_after_group(f)) != GP_MEMBER) {
-        gp_value key = key_after_group(f);
-        const gp_measure *measure = &f->grouping->measures.items[gp_measure_in_key(key)];
-        if (!measure->accumulator->review(
-                f->value.data + measure->offset, gp_bytes(key.text + 2, key.length - 2),
-                gp_entry_payload(f->sample.text), measure->parameter, &f->texts)) {
+    while (is_of_group(f, f->sample) && measure_in_hand(f) != GP_MEMBER) {
+        const gp_measure *measure = &f->grouping->measures.items[measure_in_hand(f)];
+        if (!measure->accumulator->review(f->value.data + measure->offset, item_in_hand(f),
+                                          measure->parameter, &f->texts)) {
             return gp_fail_memory(g);
         }
         if (!gp_next_entry(g, f->samples, &f->sample)) {
@@ -104,40 +117,30 @@ static bool pack_group(gp_gen *g, struct regroup *f)
     return gp_pack(&f->packer, &f->group.record, &f->packed) || gp_fail_memory(g);
 }
 
-/* Each payload is the group's record, and after it the member's. */
-static bool set_members_aside(gp_gen *g, struct regroup *f)
+static bool add_for_each_member(gp_gen *g, struct regroup *f)
 {
-    const size_t group_size = f->packed.length;
-    while (is_of_group(f, f->sample)) {
-        gp_value member = gp_entry_payload(f->sample.text);
-        f->packed.length = group_size;
-        if (!gp_buffer_append(&f->packed, member.text + sizeof f->order,
-                              member.length - sizeof f->order)) {
-            return gp_fail_memory(g);
-        }
-        if (!add_finished(g, f, member.text) || !gp_next_entry(g, f->samples, &f->sample)) {
-            return false;
-        }
+    bool going = true;
+    while (going && is_of_group(f, f->sample)) {
+        going =
+            add_finished(g, f, item_in_hand(f).text) && gp_next_entry(g, f->samples, &f->sample);
     }
-    return true;
+    return going;
 }
 
 /* Sets aside a record with the group's keys and the next values of one measure. */
 static bool save_some_values(gp_gen *g, struct regroup *f)
 {
     const gp_grouping *grouping = f->grouping;
-    const size_t index = gp_measure_in_key(key_after_group(f));
+    const size_t index = measure_in_hand(f);
     const gp_accumulator *accumulator = grouping->measures.items[index].accumulator;
     gp_buffer *array = &f->group.arrays[index];
     gp_buffer_clear(array);
-    while (is_of_group(f, f->sample) && gp_measure_in_key(key_after_group(f)) == index &&
+    while (is_of_group(f, f->sample) && measure_in_hand(f) == index &&
            array->length < SAVED_AT_ONCE) {
         gp_value key = gp_entry_key(f->sample.text);
         if (!accumulator->ignores_repeats ||
             !gp_same_text(key, gp_bytes(f->saved_key.data, f->saved_key.length))) {
-            gp_value own = key_after_group(f);
-            gp_value value = accumulator->recall(gp_bytes(own.text + 2, own.length - 2),
-                                                 gp_entry_payload(f->sample.text), &f->room);
+            gp_value value = accumulator->recall(item_in_hand(f), &f->room);
             f->saved_key.length = 0;
             if (value.kind == GP_INVALID || !gp_save_value(array, value) ||
                 !gp_buffer_append(&f->saved_key, key.text, key.length)) {
@@ -165,7 +168,7 @@ static bool finish_group(gp_gen *g, struct regroup *f)
         return false;
     }
     if (f->grouping->keeps_members) {
-        return set_members_aside(g, f);
+        return add_for_each_member(g, f);
     }
     bool going = add_finished(g, f, f->order);
     while (going && is_of_group(f, f->sample)) {
@@ -176,8 +179,8 @@ static bool finish_group(gp_gen *g, struct regroup *f)
 
 static bool finish_groups(gp_gen *g, struct regroup *f)
 {
-    f->parts = gp_sorted(g, f->groups);
-    f->samples = gp_sorted(g, f->values);
+    f->parts = gp_sorted(g, &f->gathered->parts);
+    f->samples = gp_sorted(g, &f->gathered->values);
     bool going = gp_next_entry(g, f->parts, &f->part) && gp_next_entry(g, f->samples, &f->sample);
     while (going && f->part.kind != GP_INVALID) {
         going = finish_group(g, f);
@@ -197,37 +200,18 @@ static bool start(gp_gen *g, struct regroup *f)
         }
     }
     return gp_keep_group_record(g, &f->group, f->grouping) && gp_keep_packer(g, &f->packer) &&
-           gp_keep_sorter(g, &f->finished, f->allowance) &&
-           gp_keep_unpacker(g, &f->group_unpacker, f->grouping->schema) &&
-           gp_keep_unpacker(g, &f->member_unpacker, f->grouping->input_schema);
-}
-
-static bool unpack(gp_gen *g, struct regroup *f, const char *entry)
-{
-    const char *packed = gp_entry_payload(entry).text;
-    if (f->grouping->keeps_members) {
-        f->grouping->member = gp_unpack(&f->member_unpacker, packed + gp_packed_size(packed));
-    }
-    return ((f->grouping->member || !f->grouping->keeps_members) &&
-            gp_unpack(&f->group_unpacker, packed)) ||
-           gp_fail_memory(g);
+           gp_keep_sorter(g, &f->finished, f->gathered->table_allowance);
 }
 
 GP_GENERATOR(regroup, struct regroup, g, f)
 {
     GP_BEGIN(g);
-    GP_REQUIRE(g,
-               start(g, f) && finish_groups(g, f) && gp_pull_from(g, gp_sorted(g, &f->finished)));
-    GP_EACH(g, entry, gp_input(g)) {
-        GP_REQUIRE(g, unpack(g, f, entry.text));
-        GP_YIELD(g, gp_record_value(&f->group_unpacker.record));
-    }
+    GP_REQUIRE(g, start(g, f) && finish_groups(g, f));
+    GP_YIELD_FROM(g, gp_sorted_records(g, &f->finished, f->grouping->schema));
     GP_END(g);
 }
 
-gp_gen *gp_groups_from_sorters(gp_gen *g, gp_grouping *grouping, gp_sorter *groups,
-                               gp_sorter *values, size_t allowance)
+gp_gen *gp_groups_from_sorters(gp_gen *g, gp_grouping *grouping, gp_gathered *gathered)
 {
-    return gp_child(g, GP_NEW(regroup, .grouping = grouping, .groups = groups, .values = values,
-                              .allowance = allowance));
+    return gp_child(g, GP_NEW(regroup, .grouping = grouping, .gathered = gathered));
 }
