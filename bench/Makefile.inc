@@ -16,10 +16,10 @@ EXTRA_DIST += %D%/harness %D%/jobs %D%/races %D%/everything.py %D%/memory.py %D%
 %C%_make_data_SOURCES = %D%/make_data.c
 %C%_peak_SOURCES = %D%/peak.c
 
-# It loads the same libraries as the command, though it calls none.
+# It is linked with every stage, and so loads the same libraries as the command.
 %C%_empty_SOURCES = %D%/programs/empty.c
 %C%_empty_LDADD = libcore.la
-%C%_empty_LDFLAGS = -Wl,--no-as-needed
+%C%_empty_LDFLAGS = -Wl,-u,gp_builtin_stage
 
 bench_libcsv = %D%/programs/libcsv_file.c %D%/programs/libcsv_file.h %D%/programs/orders.h
 %C%_load_libcsv_SOURCES = %D%/programs/load_libcsv.c $(bench_libcsv)

@@ -24,6 +24,7 @@ typedef struct gp_reading {
     bool after_return; /* the last row ended with a CR, whose LF may still come */
     bool after_feed;   /* what has been scanned ends with LF, so `line` has nothing on it yet */
     bool broken;
+    atomic_bool in_long_record; /* a hint to later blocks that they need not guess */
 } gp_reading;
 
 gp_reading *gp_reading_ref(gp_reading *reading);

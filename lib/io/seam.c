@@ -99,7 +99,8 @@ static bool may_end_at_return(const gp_block *block)
 static size_t speculate(gp_block *block)
 {
     gp_text_window *body = &block->body;
-    if (block->ends_file || block->bytes.length == 0 || may_end_at_return(block)) {
+    if (block->ends_file || block->bytes.length == 0 || may_end_at_return(block) ||
+        atomic_load(&block->reading->in_long_record)) {
         return GP_NOT_FOUND;
     }
     const gp_source *source = &block->reading->source;
@@ -291,6 +292,7 @@ void gp_blocks_scan(gp_blocks *blocks, gp_block *block)
     }
     if (has_turn) {
         reading->broken |= block->error != NULL;
+        atomic_store(&reading->in_long_record, reading->carry.length > LONG_RECORD);
         atomic_store(&reading->turn, block->number + 1);
         gp_event_post(&blocks->turn_passed);
     }

@@ -62,8 +62,10 @@ GP_HOT_INLINE void follow_quotes(gp_csv_scan *scan, struct seen *seen, struct ma
     if (GP_UNLIKELY((apply_parity(scan, word) | scan->in_bad_row) != 0)) {
         correct_parity(scan, word);
     }
-    for (uint64_t quoted = word->line_ends & word->inside; quoted != 0; quoted &= quoted - 1) {
-        *scan->quoted_line_ends++ = (uint32_t)at + (uint32_t)__builtin_ctzll(quoted);
+    uint64_t quoted_line_ends = word->line_ends & word->inside;
+    if (quoted_line_ends != 0) {
+        scan->quoted_line_ends =
+            gp_put_positions(scan->quoted_line_ends, (uint32_t)at, quoted_line_ends);
     }
     seen->doubled_quotes |= word->after_quotes & word->quotes & word->inside;
     scan->inside = -(word->inside >> 63);
