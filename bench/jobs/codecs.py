@@ -9,8 +9,8 @@ def reads(codec: str, file: str, command: str) -> Job:
     return Job(f"read-{codec}", file, "format csv", [tool(command)], goal=AT_THE_FLOOR)
 
 
-def writes(codec: str, file: str, command: str) -> Job:
-    stages = f"compress {codec}"
+def writes(codec: str, file: str, command: str, options: str = "") -> Job:
+    stages = f"compress {codec} {options}"
     return Job(f"write-{codec}", file, stages, [tool(command)], same_unpacked(codec), AT_THE_FLOOR)
 
 
@@ -23,6 +23,6 @@ JOBS = [
     reads("bzip2", "orders-of10.csv.bz2", "bzip2 -dc"),
     writes("gzip", "orders-of3.csv", "pigz -c"),
     writes("zstd", "orders.csv", "zstd -T0 -c"),
-    writes("xz", "orders-of100.csv", "xz -T0 -c"),
+    writes("xz", "orders-of10.csv", "xz -1 -T0 -c", "--level 1"),
     writes("bzip2", "orders-of30.csv", "bzip2 -c"),
 ]
