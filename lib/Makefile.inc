@@ -199,6 +199,7 @@ core_sources += \
 	%D%/value/print.c \
 	%D%/value/real.c \
 	%D%/value/real.h \
+	%D%/value/round.c \
 	%D%/value/value.c
 
 kernel_sources += %D%/json/check_kernel.c %D%/simd/utf8_kernel.c

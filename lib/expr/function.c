@@ -7,7 +7,7 @@ const gp_family *const gp_function_families[] = {
     &gp_date_functions,  &gp_json_functions,   &gp_place_functions, NULL,
 };
 
-static gp_value as_double(gp_program *program, const gp_node *operand, gp_value number)
+GP_HOT_INLINE gp_value as_double(gp_program *program, const gp_node *operand, gp_value number)
 {
     if (number.kind == GP_NULL || number.kind == GP_INVALID) {
         return number;

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#define FIRST_SECOND INT64_C(-62167219200) /* of the year 0 */
-#define LAST_SECOND INT64_C(253402300799)  /* of 9999 */
 #define NANOSECOND_PLACES 9
 
 static gp_value out_of_range(const gp_call *call)
@@ -18,7 +16,7 @@ static gp_value out_of_range(const gp_call *call)
 /* The date, moved to that second. */
 static gp_value date_at(const gp_call *call, gp_value date, gp_int128 second)
 {
-    if (second < FIRST_SECOND || second > LAST_SECOND) {
+    if (second < GP_FIRST_SECOND || second > GP_LAST_SECOND) {
         return out_of_range(call);
     }
     date.integer = (int64_t)second;
@@ -65,11 +63,11 @@ static gp_value read_with_format(const gp_call *call, gp_civil *civil)
     if (text.kind == GP_INVALID || !check_format(call, true)) {
         return gp_invalid();
     }
-    if (gp_trimmed(text).length == 0) {
-        return gp_null();
-    }
     if (gp_parse_date_as(text, format, civil)) {
         return gp_date_of(civil);
+    }
+    if (gp_trimmed(text).length == 0) {
+        return gp_null();
     }
     char why[sizeof(gp_excerpt) + 32];
     (void)snprintf(why, sizeof why, "not a date spelled %s", gp_excerpt_of(format).text);

@@ -52,6 +52,13 @@ GP_HOT_INLINE gp_value gp_to_real(gp_value number)
     return gp_finite(real);
 }
 
+static inline bool gp_is_exact(gp_wide wide)
+{
+    const uint64_t root_of_limit = UINT64_C(10000000000000000000);
+    return wide.places <= GP_EXACT_DIGITS &&
+           gp_magnitude(wide.coefficient) < (gp_uint128)root_of_limit * root_of_limit;
+}
+
 /* False if the result needs more than 38 digits. Not for GP_DIVIDE. */
 bool gp_calculate_wide(gp_operation operation, gp_wide a, gp_wide b, gp_wide *out);
 gp_value gp_wide_value(gp_wide wide, gp_spelling *room);

@@ -7,6 +7,8 @@
 #include "lib/genpipe/value.h"
 
 #define GP_SECONDS_A_DAY 86400
+#define GP_FIRST_SECOND INT64_C(-62167219200) /* of the year 0 */
+#define GP_LAST_SECOND INT64_C(253402300799)  /* of 9999 */
 #define GP_DATE_HAS_TIME UINT32_C(0x80000000)
 
 /* A date as it is written, in its own time zone. */
@@ -55,7 +57,7 @@ static inline int64_t gp_day_of(gp_value date)
 /* Whether it lies in the years 0 to 9999. */
 static inline bool gp_is_in_calendar(gp_value date)
 {
-    return date.integer >= -INT64_C(62167219200) && date.integer < INT64_C(253402300800) &&
+    return date.integer >= GP_FIRST_SECOND && date.integer <= GP_LAST_SECOND &&
            gp_date_nanoseconds(date) < 1000000000;
 }
 

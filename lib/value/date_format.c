@@ -31,10 +31,14 @@ GP_HOT_INLINE bool next_step(struct steps *steps)
         if (format->at == format->end) {
             return false;
         }
-        steps->is_code = take(format, '%');
-        steps->unpadded = steps->is_code && take(format, '-');
+        steps->letter = *format->at++;
+        steps->is_code = steps->letter == '%';
+        if (!steps->is_code) {
+            return true;
+        }
+        steps->unpadded = take(format, '-');
         steps->letter = (char)(format->at < format->end ? *format->at++ : '?');
-        if (!steps->is_code || (steps->letter != 'F' && steps->letter != 'T')) {
+        if (steps->letter != 'F' && steps->letter != 'T') {
             return true;
         }
         steps->expansion = steps->letter == 'F' ? "Y-m-d" : "H:M:S";
@@ -75,7 +79,7 @@ const char *gp_why_not_a_date_format(gp_value format, bool for_reading)
 /* ---- Reading ---- */
 
 struct reading {
-    gp_civil civil;
+    gp_civil *civil;
     int day_of_year;
     int weekday; /* from 1 for Monday; 0 if the text has none */
     bool has_half_of_day;
@@ -84,7 +88,7 @@ struct reading {
 
 static bool take_time_code(struct cursor *text, char code, struct reading *reading)
 {
-    gp_civil *civil = &reading->civil;
+    gp_civil *civil = reading->civil;
     civil->has_time = true;
     switch (code) {
     case 'H':
@@ -106,7 +110,7 @@ static bool take_time_code(struct cursor *text, char code, struct reading *readi
 
 static bool take_code(struct cursor *text, char code, struct reading *reading)
 {
-    gp_civil *civil = &reading->civil;
+    gp_civil *civil = reading->civil;
     switch (code) {
     case 'Y':
         return take_digits(text, 4, &civil->year) == 4;
@@ -175,14 +179,14 @@ bool gp_parse_date_as(gp_value text, gp_value format, gp_civil *civil)
 {
     text = gp_trimmed(text);
     struct cursor cursor = {text.text, text.text + text.length};
-    struct reading reading = {.civil = {.month = 1, .day = 1}};
+    *civil = (gp_civil){.month = 1, .day = 1};
+    struct reading reading = {.civil = civil};
     for (struct steps steps = steps_of(format); next_step(&steps);) {
         if (!(steps.is_code ? take_code(&cursor, steps.letter, &reading)
                             : take_plain(&cursor, steps.letter))) {
             return false;
         }
     }
-    *civil = reading.civil;
     if ((reading.has_half_of_day && !to_24_hours(civil, reading.afternoon)) ||
         (reading.day_of_year > 0 && !set_day_of_year(civil, reading.day_of_year))) {
         return false;

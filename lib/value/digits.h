@@ -54,15 +54,15 @@ typedef struct gp_piece {
 /* Digits among which there may be a point. */
 GP_HOT_INLINE gp_piece gp_read_piece(uint64_t digits)
 {
-    /* The lowest byte that is no digit must be the point: those before it move up over it. */
-    uint64_t others = gp_other_than_digits(digits);
-    uint64_t point = (others & -others) >> 7;
-    uint64_t before = point - (point != 0);
+    /* A byte that is no digit must be the one point: those before it move up over it. */
+    const uint64_t point = gp_other_than_digits(digits) >> 7;
+    digits ^= point * ('.' ^ '0');
+    const uint64_t before = digits & (point - (point != 0));
     return (gp_piece){
-        .value = gp_join_digits((digits & before) << 8 | (digits & ~(before | point * 0xFF))),
+        .value = gp_join_digits(digits - before + (before << 8)),
         .places = 7 - (uint32_t)__builtin_ctzll(point | UINT64_C(1) << 56) / 8,
         .has_point = point != 0,
-        .valid = (others == point << 7) & ((digits & point * 0xFF) == point * ('.' ^ '0')),
+        .valid = ((point & (point - 1)) | (digits & point * 0xFF)) == 0,
     };
 }
 

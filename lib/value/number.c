@@ -136,40 +136,38 @@ gp_value gp_parse_any_number(const char *text, size_t length)
     return small ? gp_decimal((int64_t)wide.coefficient, wide.places) : trimmed;
 }
 
+/* So many digits that end there, from none to eight. The bytes before them must be readable. */
+GP_HOT_INLINE uint64_t digits_before(const char *end, size_t count)
+{
+    const uint64_t wanted = ~(UINT64_MAX >> 4 * count >> 4 * count);
+    return (gp_load_eight(end - 8) ^ GP_EIGHT_ZEROS) & wanted;
+}
+
+/* In three pieces: the first eight bytes, the last eight of the others, and any between them. */
 gp_value gp_parse_long_number(const char *text, size_t length)
 {
     const bool negative = text[0] == '-';
-    const char *first = text + negative;
-    const size_t size = length - negative;
-    if (size > GP_SMALL_DIGITS + 1) {
+    const size_t others = length - negative - 8;
+    if (others > GP_SMALL_DIGITS + 1 - 8) {
         return gp_parse_any_number(text, length);
     }
-    gp_piece piece = gp_read_piece(gp_load_eight(first) ^ GP_EIGHT_ZEROS);
-    uint64_t magnitude = piece.value;
-    uint32_t places = piece.places;
-    bool has_point = piece.has_point;
-    bool valid = piece.valid;
-    for (size_t done = 8; done < size; done += 8) {
-        /* The last eight bytes overlap some that have been read. */
-        const uint32_t count = (uint32_t)gp_min(size - done, 8);
-        const uint64_t unread = UINT64_MAX << 8 * (8 - count);
-        uint64_t digits = (gp_load_eight(first + done + count - 8) ^ GP_EIGHT_ZEROS) & unread;
-        if (has_point) {
-            valid &= gp_other_than_digits(digits) == 0;
-            magnitude = magnitude * (uint64_t)gp_powers_of_ten[count] + gp_join_digits(digits);
-            places += count;
-        } else {
-            piece = gp_read_piece(digits);
-            valid &= piece.valid;
-            has_point = piece.has_point;
-            magnitude = magnitude * (uint64_t)gp_powers_of_ten[count - has_point] + piece.value;
-            places = piece.places;
-        }
+    const size_t in_last = gp_min(others, 8);
+    const uint64_t middle = digits_before(text + length - in_last, others - in_last);
+    const uint64_t last_digits = digits_before(text + length, in_last);
+    const gp_piece first = gp_read_piece(gp_load_eight(text + negative) ^ GP_EIGHT_ZEROS);
+    gp_piece last = {.value = gp_join_digits(last_digits),
+                     .valid = gp_other_than_digits(last_digits) == 0};
+    if (!last.valid && !first.has_point) {
+        last = gp_read_piece(last_digits);
     }
-    if (!valid || magnitude > INT64_MAX) {
+    const uint64_t magnitude =
+        first.value * (uint64_t)gp_powers_of_ten[others - last.has_point] +
+        gp_join_digits(middle) * (uint64_t)gp_powers_of_ten[8 - last.has_point] + last.value;
+    if (!first.valid || !last.valid || gp_other_than_digits(middle) != 0 || magnitude > INT64_MAX) {
         return gp_parse_any_number(text, length);
     }
-    return gp_decimal(negative ? -(int64_t)magnitude : (int64_t)magnitude, places);
+    return gp_decimal(negative ? -(int64_t)magnitude : (int64_t)magnitude,
+                      first.has_point ? first.places + (uint32_t)others : last.places);
 }
 
 bool gp_spelling_to_wide(gp_value number, gp_wide *wide)
@@ -222,9 +220,6 @@ static GP_NOINLINE double spelling_to_double(gp_value number)
 
 double gp_any_number_to_double(gp_value number)
 {
-    if (number.kind == GP_INT) {
-        return (double)number.integer;
-    }
     gp_wide wide;
     double real;
     if (number.kind != GP_NUMBER && gp_number_to_wide(number, &wide) &&

@@ -73,7 +73,10 @@ static inline bool gp_fits_double(int64_t integer)
 /* The nearest double, which may be infinite. */
 GP_HOT_INLINE double gp_number_to_double(gp_value number)
 {
-    if (gp_is_small(number) && gp_fits_double(number.integer)) {
+    if (number.kind == GP_INT) {
+        return (double)number.integer;
+    }
+    if (number.kind == GP_DECIMAL && gp_fits_double(number.integer)) {
         return (double)number.integer / (double)gp_powers_of_ten[number.length];
     }
     return number.kind == GP_DOUBLE ? number.real : gp_any_number_to_double(number);

@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define DOUBLE_DIGITS 17
 #define PLAIN_FROM (-6) /* powers of ten that are printed without an exponent */
 #define PLAIN_UNTIL 21
 
@@ -166,8 +165,8 @@ GP_HOT_INLINE size_t put_figures(char *out, struct figures figures, size_t whole
 {
     out[0] = figures.first;
     put_sixteen(out + 1, figures.others);
-    if (whole >= DOUBLE_DIGITS) {
-        gp_store_eight(out + DOUBLE_DIGITS, GP_EIGHT_ZEROS);
+    if (whole >= GP_DOUBLE_DIGITS) {
+        gp_store_eight(out + GP_DOUBLE_DIGITS, GP_EIGHT_ZEROS);
         return whole;
     }
     out[whole] = '.';
@@ -177,10 +176,8 @@ GP_HOT_INLINE size_t put_figures(char *out, struct figures figures, size_t whole
 
 static size_t print_scientific(char *out, gp_scientific number)
 {
-    const size_t count = digit_count(number.digits);
-    const int power = number.exponent + (int)count - 1;
-    const struct figures figures =
-        figures_of(number.digits * (uint64_t)gp_powers_of_ten[DOUBLE_DIGITS - count]);
+    const int power = number.exponent + GP_DOUBLE_DIGITS - 1;
+    const struct figures figures = figures_of(number.digits);
     if (power < PLAIN_FROM || power >= PLAIN_UNTIL) {
         size_t length = put_figures(out, figures, 1);
         return length + print_exponent(out + length, power);
@@ -190,7 +187,7 @@ static size_t print_scientific(char *out, gp_scientific number)
     }
     const size_t before = (size_t)(1 - power);
     gp_store_eight(out, gp_load_eight("0.000000"));
-    put_figures(out + before, figures, DOUBLE_DIGITS);
+    put_figures(out + before, figures, GP_DOUBLE_DIGITS);
     return before + figures.count;
 }
 

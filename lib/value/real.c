@@ -33,21 +33,28 @@ static const uint64_t coarse_powers[][2] = {
     {0x81842F29F2CCE375, 0xE6A1158300D46641},
 };
 
-/* 10^exponent, shifted until its top bit is set. It is too large, by at most four. */
-GP_HOT_INLINE gp_uint128 power_of_ten(int exponent)
-{
-    const unsigned index = (unsigned)(exponent - LOWEST_POWER);
-    const uint64_t *coarse = coarse_powers[index / POWER_STEP];
-    uint64_t fine = (uint64_t)gp_powers_of_ten[index % POWER_STEP];
-    fine <<= __builtin_clzll(fine);
-    gp_uint128 power = (gp_uint128)coarse[0] * fine + ((gp_uint128)coarse[1] * fine >> 64);
-    return (power << (1 - (power >> 127))) + 2;
-}
-
 /* Rounded down. */
 static int log2_of_power_of_ten(int exponent)
 {
     return exponent * 1741647 >> 19;
+}
+
+static uint64_t small_power_of_ten(int exponent)
+{
+    return (uint64_t)gp_powers_of_ten[exponent] << (63 - log2_of_power_of_ten(exponent));
+}
+
+/* 10^exponent, shifted until its top bit is set. It may be too large, by at most four. */
+GP_HOT_INLINE gp_uint128 power_of_ten(int exponent)
+{
+    if (exponent >= 0 && exponent <= GP_SMALL_DIGITS) {
+        return (gp_uint128)small_power_of_ten(exponent) << 64;
+    }
+    const unsigned index = (unsigned)(exponent - LOWEST_POWER);
+    const uint64_t *coarse = coarse_powers[index / POWER_STEP];
+    const uint64_t fine = small_power_of_ten((int)(index % POWER_STEP));
+    gp_uint128 power = (gp_uint128)coarse[0] * fine + ((gp_uint128)coarse[1] * fine >> 64);
+    return (power << (1 - (power >> 127))) + 2;
 }
 
 static int leading_zeros(gp_uint128 n)
@@ -99,6 +106,12 @@ static uint64_t scaled_to_odd(uint64_t n, gp_uint128 power)
     return (uint64_t)(product >> 64) | ((uint64_t)product > 1);
 }
 
+/* With no branch, for a choice that cannot be predicted. */
+static uint64_t either(bool first, uint64_t a, uint64_t b)
+{
+    return b ^ ((a ^ b) & -(uint64_t)first);
+}
+
 /* Giulietti's method, Schubfach, whose paper shows that 126 bits of the power are enough. Scaled so
  * that the numbers which round to the double span from one unit to under ten, they include a whole
  * number, and at most one multiple of ten. */
@@ -127,5 +140,14 @@ gp_scientific gp_shortest_digits(double real)
     const uint64_t shorter = most / 40;
     uint64_t nearest = (exact + 1 + (exact >> 2 & 1)) / 4;
     nearest += 4 * nearest < least;
-    return (gp_scientific){40 * shorter >= least ? 10 * shorter : nearest, tens};
+    gp_scientific number = {either(40 * shorter >= least, 10 * shorter, nearest), tens};
+
+    /* It has 16 digits or 17, unless the double is subnormal. */
+    const uint64_t least_of_17 = (uint64_t)gp_powers_of_ten[GP_DOUBLE_DIGITS - 1];
+    do {
+        const bool is_short = number.digits < least_of_17;
+        number.digits = either(is_short, 10 * number.digits, number.digits);
+        number.exponent -= is_short;
+    } while (biased == 0 && number.digits < least_of_17);
+    return number;
 }

@@ -14,8 +14,10 @@ typedef struct gp_scientific {
     int exponent;
 } gp_scientific;
 
-/* The fewest digits that read back as the double, which is finite and above zero; then perhaps
- * zeros, up to 17 digits in all. */
+#define GP_DOUBLE_DIGITS 17
+
+/* The fewest digits that read back as the double, which is finite and above zero; then zeros, to
+ * make GP_DOUBLE_DIGITS in all. */
 gp_scientific gp_shortest_digits(double real);
 
 #endif
