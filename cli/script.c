@@ -29,7 +29,7 @@ static const gp_error *load(const char *path, char *text)
 
 const gp_error *read_script(const char *path, gp_arena *arena, gp_words *words)
 {
-    static const char bom[] = "\xEF\xBB\xBF";
+    static const char bom[] = GP_BOM;
     char *text = calloc(MOST_BYTES + 1, 1);
     const gp_error *error = text ? load(path, text) : gp_error_no_memory();
     if (text && !error) {

@@ -111,6 +111,8 @@ core_sources += \
 	%D%/pipeline/meter.h \
 	%D%/pipeline/options.c \
 	%D%/pipeline/options.h \
+	%D%/pipeline/outputs.c \
+	%D%/pipeline/outputs.h \
 	%D%/pipeline/pipeline.c \
 	%D%/pipeline/pipeline.h \
 	%D%/pipeline/plan.c \
@@ -125,6 +127,8 @@ core_sources += \
 	%D%/pipeline/run.h \
 	%D%/pipeline/section.c \
 	%D%/pipeline/section.h \
+	%D%/pipeline/settings.c \
+	%D%/pipeline/settings.h \
 	%D%/pipeline/stage.c \
 	%D%/pipeline/watch.c \
 	%D%/pipeline/words.c

@@ -22,6 +22,8 @@ core_sources += \
 	%D%/files/read.c \
 	%D%/files/read_open.c \
 	%D%/files/split.c \
+	%D%/files/split_files.c \
+	%D%/files/split_files.h \
 	%D%/files/split_name.c \
 	%D%/files/split_name.h \
 	%D%/files/tee.c \

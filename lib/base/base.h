@@ -47,6 +47,8 @@ static inline bool gp_is_letter(char c)
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+#define GP_BOM "\xEF\xBB\xBF"
+
 static inline bool gp_is_blank(char c)
 {
     return c == ' ' || c == '\t';

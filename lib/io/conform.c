@@ -141,33 +141,6 @@ const gp_error *gp_unite(const gp_schema **united, gp_source *source, const char
     return error;
 }
 
-/* A file that goes on for so long after its header is supposed to have records. */
-#define LONGEST_BLANK_TAIL (4 * GP_KIB)
-
-const gp_error *gp_is_bare_header(const gp_source *source, bool *is_bare)
-{
-    gp_stream *stream = source->stream;
-    *is_bare = false;
-    if (!source->schema->from_header || stream->shared_size > 0) {
-        return NULL;
-    }
-    const gp_error *error = gp_stream_peek(stream, LONGEST_BLANK_TAIL);
-    if (error && gp_error_code(error) != ENOMEM) {
-        gp_error_unref(error); /* it is met again, after the rows that came before it */
-        return NULL;
-    }
-    if (error || stream->unread.length >= LONGEST_BLANK_TAIL) {
-        return error;
-    }
-    gp_text_window window;
-    gp_window_init(&window, stream->peeked.budget);
-    window.state = source->first_state;
-    bool scanned = gp_scan_window(source, &window, stream->unread, true);
-    *is_bare = scanned && !window.has_records && window.consumed == stream->unread.length;
-    gp_window_free(&window);
-    return scanned ? NULL : gp_memory_error(stream->chunks->context);
-}
-
 struct conform {
     const gp_schema *schema;
     gp_overlay overlay;

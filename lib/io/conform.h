@@ -12,9 +12,6 @@ const gp_error *gp_check_conformity(const gp_source *source, const gp_schema *sc
  * NULL, and lays it out by those: so a column has one place and one spelling in every file. */
 const gp_error *gp_unite(const gp_schema **united, gp_source *source, const char *stage);
 
-/* Finds whether the source has a header and no record. Returns an error or NULL. */
-const gp_error *gp_is_bare_header(const gp_source *source, bool *is_bare);
-
 /* Takes over a generator of records, and yields them with that schema, which it borrows.
  * If that is a shape, any other columns follow its own. It returns what the input does. */
 gp_gen *gp_conform(gp_gen *records, const gp_schema *schema);

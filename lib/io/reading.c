@@ -2,7 +2,11 @@
 
 #include "lib/io/conform.h"
 
+#include <errno.h>
 #include <stdlib.h>
+
+/* A file that goes on for so long after its header is supposed to have records. */
+#define LONGEST_BLANK_TAIL (4 * GP_KIB)
 
 gp_reading *gp_reading_ref(gp_reading *reading)
 {
@@ -110,12 +114,37 @@ static const gp_error *match_schema(gp_inputs *inputs, gp_source *source)
     return gp_check_conformity(source, inputs->schema, inputs->context->stage_name);
 }
 
+/* Finds whether the source has a header and no record. Returns an error or NULL. */
+static const gp_error *check_bareness(const gp_source *source, bool *is_bare)
+{
+    gp_stream *stream = source->stream;
+    *is_bare = false;
+    if (!source->schema->from_header || stream->shared_size > 0) {
+        return NULL;
+    }
+    const gp_error *error = gp_stream_peek(stream, LONGEST_BLANK_TAIL);
+    if (error && gp_error_code(error) != ENOMEM) {
+        gp_error_unref(error); /* it is met again, after the rows that came before it */
+        return NULL;
+    }
+    if (error || stream->unread.length >= LONGEST_BLANK_TAIL) {
+        return error;
+    }
+    gp_text_window window;
+    gp_window_init(&window, stream->peeked.budget);
+    window.state = source->first_state;
+    bool scanned = gp_scan_window(source, &window, stream->unread, true);
+    *is_bare = scanned && !window.has_records && window.consumed == stream->unread.length;
+    gp_window_free(&window);
+    return scanned ? NULL : gp_memory_error(stream->chunks->context);
+}
+
 /* Columns travel with records, so those of a file that has none go to the source before it. */
 static bool adopt_if_bare(gp_inputs *inputs, gp_reading *later, gp_source *source)
 {
     bool is_bare = false;
     if (!later->error) {
-        later->error = gp_is_bare_header(&later->source, &is_bare);
+        later->error = check_bareness(&later->source, &is_bare);
     }
     if (!later->error && is_bare) {
         later->error = match_schema(inputs, &later->source);

@@ -85,7 +85,7 @@ static bool copy_words(gp_words *copies, gp_words words, gp_arena *arena)
 /* The words are the run's own. */
 static const gp_error *add_command(struct pipeline *f, gp_words words)
 {
-    const gp_error *error = gp_run_configure(f->run, &words);
+    const gp_error *error = gp_take_settings(&f->run->settings, &words, &f->run->arena);
     size_t start = 0;
     for (size_t end = 0; !error && words.count > 0 && end <= words.count; end++) {
         if (end == words.count || strcmp(words.items[end], "!") == 0) {

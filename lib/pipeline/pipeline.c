@@ -2,6 +2,7 @@
 #include "lib/pipeline/frame.h"
 #include "lib/pipeline/input.h"
 #include "lib/pipeline/meter.h"
+#include "lib/pipeline/outputs.h"
 #include "lib/pipeline/reject.h"
 #include "lib/pipeline/reject_file.h"
 

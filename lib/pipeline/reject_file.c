@@ -2,6 +2,7 @@
 #include "lib/pipeline/reject_file.h"
 
 #include "lib/pipeline/batch.h"
+#include "lib/pipeline/outputs.h"
 #include "lib/pipeline/plan.h"
 
 #define HELD (64 * GP_KIB)

@@ -9,15 +9,8 @@
 #include "lib/io/output.h"
 #include "lib/io/share.h"
 #include "lib/pipeline/pool.h"
+#include "lib/pipeline/settings.h"
 #include "lib/record/sightings.h"
-
-typedef struct gp_settings {
-    int64_t threads;
-    int64_t memory;
-    const char *on_error;
-    const char *rejects;
-    gp_words arguments;
-} gp_settings;
 
 /* The built-in stages: NULL past the last. */
 typedef const gp_stage *gp_registry(size_t index);
@@ -72,32 +65,8 @@ typedef struct gp_run_state {
 gp_run_state *gp_run_new(gp_registry *registry);
 void gp_run_unref(gp_run_state *run);
 
-/* These return an error that the caller owns, or NULL. */
-
-/* Takes the options that lead the words, which the run's arena must own. */
-const gp_error *gp_run_configure(gp_run_state *run, gp_words *words);
-
-/* Puts the settings into effect, once. */
+/* Puts the settings into effect, once. Returns an error that the caller owns, or NULL. */
 const gp_error *gp_run_start(gp_run_state *run);
-
-/* Opens an output for a pipeline's own generator, which works for no stage. */
-const gp_error *gp_run_add_output(gp_run_state *run, const char *path, gp_output **added);
-
-/* After a clean end: closes every complete output, and only then renames the first. */
-const gp_error *gp_run_commit(gp_run_state *run);
-
-/* Removes what has not been committed. */
-void gp_run_discard(gp_run_state *run);
-
-/* A new output, which the run commits or discards. NULL if that has failed g. */
-gp_output *gp_run_open_output(gp_gen *g, const char *path);
-gp_output *gp_run_adopt_output(gp_gen *g, int descriptor, const char *name);
-
-/* The same, for a path that it copies, making the folders that are missing. It is shelved. */
-gp_output *gp_run_open_output_in_folders(gp_gen *g, const char *path);
-
-/* Takes the bytes, which end in a NUL, and on commit gives them to the user. */
-void gp_run_hand_over(gp_run_state *run, gp_buffer *bytes, char **data, size_t *size);
 
 /* A copy of the name that lasts as long as the run, the same for the same text. */
 const char *gp_run_keep_name(gp_run_state *run, const char *name);
@@ -116,6 +85,9 @@ size_t gp_allowance(gp_gen *g);
 /* For a stage that cannot spill: fails g, naming --memory and `what` it holds, and returns false,
  * if that takes more than its allowance. */
 bool gp_check_allowance(gp_gen *g, size_t held, const char *what);
+
+/* An error, which the caller owns, if it has been cancelled; else NULL. */
+const gp_error *gp_run_cancellation(gp_run_state *run);
 
 /* For long loops that read no input: fails g, and returns false, if the run has been cancelled. */
 bool gp_check_run(gp_gen *g, gp_run_state *run);

@@ -49,10 +49,10 @@ static inline size_t gp_bgzf_text_size(const char *block)
     return gp_little_endian(block + gp_bgzf_block_size(block) - 4, 4);
 }
 
-struct gp_slot;
+struct gp_ring_slot;
 
 /* Adds the block's text to the slot's output, which has room for it, only if all is well with it.
  */
-bool gp_inflate_bgzf_block(struct gp_slot *slot, const char *block);
+bool gp_inflate_bgzf_block(struct gp_ring_slot *slot, const char *block);
 
 #endif

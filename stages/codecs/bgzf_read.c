@@ -22,7 +22,7 @@ struct reader {
     gp_ring ring;
     bool in_series;
     size_t slot_text;    /* what the newest slot will make */
-    gp_slot *ready;      /* the oldest, once it is done */
+    gp_ring_slot *ready; /* the oldest, once it is done */
     size_t handed_out;   /* of that */
     gp_decoded ending;   /* what comes after the slots: GP_MID_SERIES until that is known */
     const char *problem; /* if it is damage */
@@ -30,7 +30,7 @@ struct reader {
 
 /* ---- On any thread ---- */
 
-bool gp_inflate_bgzf_block(gp_slot *slot, const char *block)
+bool gp_inflate_bgzf_block(gp_ring_slot *slot, const char *block)
 {
     gp_decoding call = {
         .in = block,
@@ -52,7 +52,7 @@ bool gp_inflate_bgzf_block(gp_slot *slot, const char *block)
 
 static void inflate_slot(void *context)
 {
-    gp_slot *slot = context;
+    gp_ring_slot *slot = context;
     const char *block = slot->in.data;
     slot->members = 0;
     while (block < gp_buffer_end(&slot->in) && gp_inflate_bgzf_block(slot, block)) {
@@ -106,7 +106,7 @@ static gp_decoded queue_block(struct reader *reader, gp_value block)
         gp_bgzf_text_size(block.text) > GP_BGZF_MOST_SIZE) {
         return damaged(reader, "a BGZF block states an impossible size");
     }
-    gp_slot *slot = gp_ring_newest(&reader->ring);
+    gp_ring_slot *slot = gp_ring_newest(&reader->ring);
     if (!provide_inflater(reader, &slot->state) ||
         !gp_buffer_reserve(&slot->out, SLOT_SIZE + GP_BGZF_MOST_SIZE) ||
         !gp_buffer_append(&slot->in, block.text, block.length)) {
@@ -140,7 +140,7 @@ static void gather_blocks(struct reader *reader, gp_decoding *call)
 
 static gp_decoded hand_out(struct reader *reader, gp_decoding *call)
 {
-    const gp_slot *slot = reader->ready;
+    const gp_ring_slot *slot = reader->ready;
     size_t count = gp_min(slot->out.length - reader->handed_out, call->out_length);
     memcpy(call->out, slot->out.data + reader->handed_out, count);
     gp_decoding_leave(call, call->in_length, call->out_length - count);

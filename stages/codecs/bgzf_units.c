@@ -87,7 +87,7 @@ static const gp_error *read_block(const gp_stream *stream, gp_unit unit, gp_buff
 {
     gp_buffer block = {0};
     const gp_error *error = read_stored(stream, unit.start, unit.end, &block);
-    gp_slot slot = {.state = error ? NULL : gp_inflater->start((gp_means){0}), .out = *out};
+    gp_ring_slot slot = {.state = error ? NULL : gp_inflater->start((gp_means){0}), .out = *out};
     if (!error) {
         slot.out_of_memory = !slot.state || !gp_buffer_reserve(&slot.out, GP_BGZF_MOST_SIZE + 1);
         bool is_unchanged = gp_bgzf_block_size(block.data) == block.length &&

@@ -19,13 +19,13 @@ struct encode {
 
 static void encode_slot(void *context)
 {
-    gp_slot *slot = context;
+    gp_ring_slot *slot = context;
     const gp_compressor *encoder = slot->owner;
     gp_value piece = gp_bytes(slot->in.data, slot->in.length);
     slot->out_of_memory = !encoder->encode(slot->state, piece, slot->flush, &slot->out);
 }
 
-static bool prepare(gp_gen *g, struct encode *f, gp_slot *slot)
+static bool prepare(gp_gen *g, struct encode *f, gp_ring_slot *slot)
 {
     if (slot->state) {
         return true;
@@ -58,7 +58,7 @@ static void pull(gp_gen *g, struct encode *f)
 /* Moves text into the newest slot, and submits that if it is full or is to be flushed. */
 static bool fill(gp_gen *g, struct encode *f)
 {
-    gp_slot *slot = gp_ring_newest(&f->ring);
+    gp_ring_slot *slot = gp_ring_newest(&f->ring);
     size_t count = gp_min(f->text.length, PIECE_SIZE - slot->in.length);
     if (!prepare(g, f, slot) || !gp_buffer_append(&slot->in, f->text.text, count)) {
         return gp_fail_memory(g);
@@ -96,7 +96,7 @@ GP_GENERATOR(encode, struct encode, g, f)
         while (must_fill(f)) {
             GP_REQUIRE(g, fill(g, f));
             while (must_take(f)) {
-                const gp_slot *done;
+                const gp_ring_slot *done;
                 done = gp_ring_await(&f->ring);
                 GP_REQUIRE(g, !done->out_of_memory || gp_fail_memory(g));
                 if (done->out.length > 0) {

@@ -8,11 +8,11 @@
 bool gp_ring_init(gp_ring *ring, gp_means means, void (*convert)(void *slot), const void *owner)
 {
     size_t size = means.pool ? SLOTS_A_THREAD * means.threads : 1;
-    gp_slot *slots = calloc(size, sizeof *slots);
+    gp_ring_slot *slots = calloc(size, sizeof *slots);
     if (!slots) {
         return false;
     }
-    for (gp_slot *slot = slots; slot < slots + size; slot++) {
+    for (gp_ring_slot *slot = slots; slot < slots + size; slot++) {
         slot->job.run = convert;
         slot->job.context = slot;
         slot->owner = owner;
@@ -23,14 +23,14 @@ bool gp_ring_init(gp_ring *ring, gp_means means, void (*convert)(void *slot), co
     return true;
 }
 
-static gp_slot *oldest(const gp_ring *ring)
+static gp_ring_slot *oldest(const gp_ring *ring)
 {
     return &ring->slots[ring->released % ring->size];
 }
 
 void gp_ring_submit(gp_ring *ring)
 {
-    gp_slot *slot = gp_ring_newest(ring);
+    gp_ring_slot *slot = gp_ring_newest(ring);
     ring->submitted++;
     if (ring->pool) {
         gp_pool_submit(ring->pool, &slot->job);
@@ -39,7 +39,7 @@ void gp_ring_submit(gp_ring *ring)
     }
 }
 
-gp_slot *gp_ring_await(gp_ring *ring)
+gp_ring_slot *gp_ring_await(gp_ring *ring)
 {
     if (ring->pool) {
         gp_pool_wait(ring->pool, &oldest(ring)->job);
@@ -49,7 +49,7 @@ gp_slot *gp_ring_await(gp_ring *ring)
 
 void gp_ring_release(gp_ring *ring)
 {
-    gp_slot *slot = oldest(ring);
+    gp_ring_slot *slot = oldest(ring);
     slot->in.length = 0;
     slot->out.length = 0;
     ring->released++;
@@ -62,7 +62,7 @@ void gp_ring_free(gp_ring *ring, void (*end)(void *state))
         gp_ring_release(ring);
     }
     for (size_t i = 0; i < ring->size; i++) {
-        gp_slot *slot = &ring->slots[i];
+        gp_ring_slot *slot = &ring->slots[i];
         if (slot->state) {
             end(slot->state);
         }

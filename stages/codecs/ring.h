@@ -4,7 +4,7 @@
 
 #include "stages/codecs/codec.h"
 
-typedef struct gp_slot {
+typedef struct gp_ring_slot {
     gp_job job;
     const void *owner;
     void *state; /* the codec's, made when the slot is first used */
@@ -14,11 +14,11 @@ typedef struct gp_slot {
     uint64_t members;   /* that a decoder has verified */
     bool out_of_memory; /* these two come after what is in `out` */
     const char *damage;
-} gp_slot;
+} gp_ring_slot;
 
 typedef struct gp_ring {
     gp_pool *pool;
-    gp_slot *slots;
+    gp_ring_slot *slots;
     size_t size;
     uint64_t submitted;
     uint64_t released;
@@ -41,7 +41,7 @@ static inline bool gp_ring_is_full(const gp_ring *ring)
 }
 
 /* The slot that is being filled, in a ring that is not full. */
-static inline gp_slot *gp_ring_newest(const gp_ring *ring)
+static inline gp_ring_slot *gp_ring_newest(const gp_ring *ring)
 {
     return &ring->slots[ring->submitted % ring->size];
 }
@@ -49,7 +49,7 @@ static inline gp_slot *gp_ring_newest(const gp_ring *ring)
 void gp_ring_submit(gp_ring *ring);
 
 /* Helps with the pool's jobs until the oldest slot is done. It is the caller's until released. */
-gp_slot *gp_ring_await(gp_ring *ring);
+gp_ring_slot *gp_ring_await(gp_ring *ring);
 void gp_ring_release(gp_ring *ring);
 
 #endif

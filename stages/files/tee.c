@@ -1,5 +1,6 @@
 /* tee: passes records on, and writes them all to a file as well. */
 #include "lib/pipeline/branch.h"
+#include "lib/pipeline/outputs.h"
 #include "stages/registry.h"
 
 struct tee {

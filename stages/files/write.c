@@ -1,4 +1,5 @@
 /* write: bytes to a file, which the run puts in place once all has succeeded, or to stdout. */
+#include "lib/pipeline/outputs.h"
 #include "lib/pipeline/plan.h"
 #include "stages/registry.h"
 

@@ -1,4 +1,5 @@
 /* write, to what a C program has already: a FILE, or memory. */
+#include "lib/pipeline/outputs.h"
 #include "stages/registry.h"
 
 #include <errno.h>

@@ -69,7 +69,7 @@ const gp_error *gp_skip_bom(gp_stream *stream)
         size_t length;
         const char *encoding; /* NULL for UTF-8 */
     } marks[] = {
-        {"\xEF\xBB\xBF", 3, NULL}, {"\xFF\xFE\0\0", 4, "utf-32"}, {"\0\0\xFE\xFF", 4, "utf-32"},
+        {GP_BOM, 3, NULL},         {"\xFF\xFE\0\0", 4, "utf-32"}, {"\0\0\xFE\xFF", 4, "utf-32"},
         {"\xFF\xFE", 2, "utf-16"}, {"\xFE\xFF", 2, "utf-16"},
     };
     for (size_t i = 0; i < GP_COUNT(marks); i++) {

@@ -99,8 +99,6 @@ gp_gen *gp_table_records(gp_gen *g, gp_gen *batches, const gp_writing *writing);
 /* For g's input of such batches, whose records were prepared: makes the rows on several threads. */
 gp_gen *gp_rows_ahead(gp_gen *g, gp_writing *writing);
 
-#define GP_BOM "\xEF\xBB\xBF"
-
 /* At the start of a file, a reader would drop that part of the first name. */
 static inline bool gp_starts_with_bom(const gp_schema *schema)
 {
