@@ -45,6 +45,10 @@ def any_rows(rng: random.Random, keys: int) -> list[Row]:
     return [rng.choice(rows) if rng.randrange(10) == 0 else row for row in rows]
 
 
+def any_spelling(rng: random.Random, row: Iterable[str]) -> str:
+    return ",".join(cell if rng.randrange(9) else f'"{cell}"' for cell in row) + "\n"
+
+
 def grouped(rows: Iterable[Row]) -> dict[str, list[Row]]:
     groups = defaultdict(list)
     for row in rows:
@@ -145,7 +149,7 @@ def main() -> int:
         for keys in (5, ROWS // 2, 10 * ROWS):
             rows = any_rows(rng, keys)
             path = Path(folder, f"{keys}-keys.csv")
-            path.write_text("".join(",".join(row) + "\n" for row in [Row._fields, *rows]))
+            path.write_text("".join(any_spelling(rng, row) for row in [Row._fields, *rows]))
             for stage, answer, ways in questions(rows):
                 verdicts += [is_right(path, settings, stage, answer) for settings in ways]
     print(f"{sum(verdicts)} of {len(verdicts)} runs right")

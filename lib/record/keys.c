@@ -20,10 +20,37 @@ bool gp_append_spelled_key_cell(gp_buffer *key, gp_value cell)
     return gp_append_key_text(key, gp_value_text(cell, &room));
 }
 
+/* A row of short cells with no quotes is its own key, once lengths stand for its delimiters. False,
+ * with nothing appended, for any other. */
+static bool append_plain_row(gp_buffer *key, const gp_row *row, size_t width)
+{
+    const gp_value text = gp_row_span(row, 0, width);
+    if (row->kinds || memchr(text.text, row->quote, text.length) ||
+        !gp_buffer_reserve(key, 1 + text.length)) {
+        return false;
+    }
+    const uint32_t *restrict bounds = row->bounds;
+    char *restrict out = gp_buffer_end(key);
+    memcpy(out + 1, text.text, text.length);
+    for (size_t i = 0; i < width; i++) {
+        const uint32_t length = bounds[i + 1] - bounds[i] - 1;
+        if (length >= GP_LONG_KEY_CELL) {
+            return false;
+        }
+        out[bounds[i] - bounds[0]] = (char)length;
+    }
+    key->length += 1 + text.length;
+    return true;
+}
+
 bool gp_append_whole_key(gp_buffer *key, const gp_record *record)
 {
     const gp_schema *schema = record->schema;
     bool appended = gp_append_key_text(key, schema->open ? schema->listing : gp_bytes("", 0));
+    if (appended && record->form == GP_FORM_ROW && schema->width > 0 &&
+        append_plain_row(key, &record->row, schema->width)) {
+        return true;
+    }
     for (size_t i = 0; appended && i < schema->width; i++) {
         appended = gp_append_key_cell(key, gp_read_cell(record, i));
     }

@@ -12,7 +12,8 @@ enum {
     IS_TIDY = 32
 };
 
-struct header {
+/* It lies at any alignment. */
+struct __attribute__((packed, may_alias)) header {
     uint32_t size;
     uint8_t flags;
     uint8_t end_size;
@@ -75,7 +76,7 @@ GP_HOT_INLINE void describe_row(struct header *header, const gp_row *row, bool i
     header->flags |= (row->scratch ? HAS_ESCAPES : 0) | (row->is_tidy && is_whole ? IS_TIDY : 0);
 }
 
-static bool append_cells(gp_packer *packer, const gp_record *record, struct header *header,
+GP_HOT_INLINE bool append_cells(gp_packer *packer, const gp_record *record, struct header *header,
                          gp_buffer *out)
 {
     size_t width = record->schema->width;
@@ -144,7 +145,7 @@ GP_HOT_INLINE bool append_row(const gp_row *row, size_t width, struct header *he
            append_ends(row->bounds + 1, width, row->bounds[0] + 1, header, out);
 }
 
-static GP_NOINLINE bool append_any_record(gp_packer *packer, const gp_record *record,
+GP_HOT_INLINE bool append_any_record(gp_packer *packer, const gp_record *record,
                                           struct header *header, gp_buffer *out)
 {
     const size_t width = record->schema->width;
@@ -154,7 +155,7 @@ static GP_NOINLINE bool append_any_record(gp_packer *packer, const gp_record *re
            append_ends((const uint32_t *)(void *)packer->ends.data, width, 0, header, out);
 }
 
-static bool append_body(gp_packer *packer, const gp_record *record, struct header *header,
+GP_HOT_INLINE bool append_body(gp_packer *packer, const gp_record *record, struct header *header,
                         gp_buffer *out)
 {
     const gp_schema *schema = record->schema;
@@ -184,7 +185,7 @@ bool gp_pack(gp_packer *packer, const gp_record *record, gp_buffer *out)
         return false;
     }
     header.size = (uint32_t)(out->length - start);
-    memcpy(out->data + start, &header, sizeof header);
+    *(struct header *)(out->data + start) = header;
     return true;
 }
 

@@ -66,8 +66,9 @@ static bool make_key(gp_gen *g, struct with_keys *f, const gp_record *record)
     if (!gp_buffer_reserve(&f->bytes, 0) || !append_key(f, record)) {
         return gp_fail_memory(g);
     }
-    lookup->key = gp_bytes(f->bytes.data, f->bytes.length);
-    lookup->hash = gp_hash(g, lookup->key);
+    const gp_value key = gp_bytes(f->bytes.data, f->bytes.length);
+    lookup->hash = gp_hash(g, key);
+    lookup->key = key;
     return true;
 }
 

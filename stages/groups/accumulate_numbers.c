@@ -36,11 +36,6 @@ const gp_accumulator gp_count_accumulator = {
     .finish = finish_count,
 };
 
-static gp_value exact_part(const gp_sum *sum, gp_spelling *room)
-{
-    return gp_wide_value((gp_wide){sum->coefficient, sum->places}, room);
-}
-
 static void add_exactly(gp_sum *sum, gp_wide wide)
 {
     gp_wide total;
@@ -54,8 +49,9 @@ static void add_exactly(gp_sum *sum, gp_wide wide)
     }
 }
 
-void gp_add_any_to_sum(gp_sum *sum, gp_value number)
+void gp_add_any_to_sum(gp_sum *sum, const gp_value *any)
 {
+    const gp_value number = *any;
     gp_wide wide;
     sum->has_fraction |= !gp_is_written_whole(number);
     if (gp_number_to_wide(number, &wide)) {
@@ -69,7 +65,7 @@ void gp_add_any_to_sum(gp_sum *sum, gp_value number)
 static bool add_sum(void *state, const gp_sample *sample, gp_buffer *texts)
 {
     (void)texts;
-    gp_add_to_sum(state, sample->number);
+    gp_add_to_sum(state, &sample->number);
     return true;
 }
 
@@ -99,7 +95,9 @@ static bool merge_sum(void *state, gp_buffer *texts, const void *other_state,
 
 GP_HOT_INLINE gp_value total_of(const gp_sum *sum, gp_spelling *room)
 {
-    gp_value exact = exact_part(sum, room);
+    gp_value exact = gp_fits_small((gp_wide){sum->coefficient, sum->places})
+                         ? gp_decimal((int64_t)sum->coefficient, sum->places)
+                         : gp_wide_value((gp_wide){sum->coefficient, sum->places}, room);
     return sum->inexact ? gp_finite(gp_number_to_double(exact) + sum->rest) : exact;
 }
 

@@ -60,17 +60,19 @@ GP_HOT_INLINE bool gp_is_far_from_limit(gp_int128 coefficient)
     return (uint64_t)((int64_t)(coefficient >> 64) + (INT64_C(1) << 60)) < UINT64_C(1) << 61;
 }
 
-void gp_add_any_to_sum(gp_sum *sum, gp_value number);
+void gp_add_any_to_sum(gp_sum *sum, const gp_value *any);
 
-GP_HOT_INLINE void gp_add_to_sum(gp_sum *sum, gp_value number)
+/* By pointer: loading at once a value that was just stored in parts would wait for those stores. */
+GP_HOT_INLINE void gp_add_to_sum(gp_sum *sum, const gp_value *number)
 {
-    sum->places = sum->count == 0 && sum->coefficient == 0 && gp_is_small(number) ? number.length
-                                                                                  : sum->places;
-    uint32_t finer_by = sum->places - number.length;
-    sum->count++;
-    if (GP_LIKELY(gp_is_small(number) && finer_by <= GP_SMALL_DIGITS &&
+    const bool is_small = gp_is_small(*number);
+    if (GP_UNLIKELY(sum->count++ == 0) && sum->coefficient == 0 && is_small) {
+        sum->places = number->length;
+    }
+    uint32_t finer_by = sum->places - number->length;
+    if (GP_LIKELY(is_small && finer_by <= GP_SMALL_DIGITS &&
                   gp_is_far_from_limit(sum->coefficient))) {
-        sum->coefficient += (gp_int128)number.integer * gp_powers_of_ten[finer_by];
+        sum->coefficient += (gp_int128)number->integer * gp_powers_of_ten[finer_by];
     } else {
         gp_add_any_to_sum(sum, number);
     }

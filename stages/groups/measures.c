@@ -67,13 +67,14 @@ bool gp_evaluate_results(gp_measures *measures, gp_overlay *overlay, const gp_re
     gp_program *program = &measures->for_groups;
     gp_value *value = overlay->values;
     for (gp_assignment *each = program->assignments; each; each = each->next) {
-        each->value = gp_evaluate(each->expression, program);
-        if (each->value.kind == GP_INVALID) {
+        const gp_value result = gp_evaluate(each->expression, program);
+        if (result.kind == GP_INVALID) {
             program->record = record;
             gp_reject_problem(program);
             return false;
         }
-        *value++ = each->value;
+        each->value = result;
+        *value++ = result;
     }
     return true;
 }

@@ -44,7 +44,7 @@ GP_HOT_INLINE void gp_profile_add_number(gp_profile *profile, gp_value number)
     profile->pending++;
     profile->distances += distance;
     profile->squares += distance * distance;
-    gp_add_to_sum(&profile->sum, number);
+    gp_add_to_sum(&profile->sum, &number);
 }
 
 GP_HOT_INLINE bool gp_profile_add(gp_profile *profile, gp_value cell, gp_buffer *texts)
