@@ -77,7 +77,7 @@ GP_HOT_INLINE void describe_row(struct header *header, const gp_row *row, bool i
 }
 
 GP_HOT_INLINE bool append_cells(gp_packer *packer, const gp_record *record, struct header *header,
-                         gp_buffer *out)
+                                gp_buffer *out)
 {
     size_t width = record->schema->width;
     size_t text_start = out->length;
@@ -146,7 +146,7 @@ GP_HOT_INLINE bool append_row(const gp_row *row, size_t width, struct header *he
 }
 
 GP_HOT_INLINE bool append_any_record(gp_packer *packer, const gp_record *record,
-                                          struct header *header, gp_buffer *out)
+                                     struct header *header, gp_buffer *out)
 {
     const size_t width = record->schema->width;
     return gp_buffer_reserve(&packer->ends, width * sizeof(uint32_t)) &&
@@ -156,7 +156,7 @@ GP_HOT_INLINE bool append_any_record(gp_packer *packer, const gp_record *record,
 }
 
 GP_HOT_INLINE bool append_body(gp_packer *packer, const gp_record *record, struct header *header,
-                        gp_buffer *out)
+                               gp_buffer *out)
 {
     const gp_schema *schema = record->schema;
     gp_value source = packer->keeps_source ? gp_source_of(record) : gp_null();

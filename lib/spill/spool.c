@@ -21,12 +21,13 @@ bool gp_spool_add(gp_gen *g, gp_spool *spool, gp_value batch)
     if (!gp_buffer_append(held, &batch.length, sizeof batch.length)) {
         return gp_fail_memory(g);
     }
-    if (held->length + batch.length <= MOST_HELD) {
+    const size_t allowed = spool->file.size == 0 ? spool->allowance / 9 * 8 : 0;
+    if (held->length + batch.length <= gp_max(allowed, MOST_HELD)) {
         return gp_buffer_append(held, batch.text, batch.length) || gp_fail_memory(g);
     }
     bool spilled = gp_spill_append(g, &spool->file, held->data, held->length) &&
                    gp_spill_append(g, &spool->file, batch.text, batch.length);
-    held->length = 0;
+    gp_buffer_clear(held);
     return spilled;
 }
 

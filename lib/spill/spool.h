@@ -7,7 +7,8 @@
 
 typedef struct gp_spool {
     gp_spill_file file;
-    gp_buffer held; /* the batches that follow those in the file */
+    gp_buffer held;   /* the batches that follow those in the file */
+    size_t allowance; /* if its owner sets this, it opens no file for as long as all fit in it */
 } gp_spool;
 
 /* Prepares a zeroed spool, to be released when g ends. */

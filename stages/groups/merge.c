@@ -180,9 +180,11 @@ static bool merge_partial(gp_gen *g, struct merge *f, const gp_partial_groups *p
 static bool start(gp_gen *g, struct merge *f)
 {
     const size_t eighth = f->allowance / 8;
-    const size_t for_values = has_values(f->grouping) ? 4 * eighth : 0;
+    const size_t for_members = f->grouping->keeps_members ? 2 * eighth : 0;
+    const size_t for_values = has_values(f->grouping) ? 4 * eighth - for_members : 0;
     gp_gathered *all = &f->all;
-    all->table_allowance = f->allowance - for_values - eighth;
+    all->members.allowance = for_members;
+    all->table_allowance = f->allowance - for_members - for_values - eighth;
     f->workspace = (gp_workspace){.g = g, .allowance = 2 * eighth};
     if (!gp_keep_group_table(g, &all->groups, f->grouping) ||
         !gp_keep_sorter(g, &all->parts, eighth) || !gp_keep_sorter(g, &all->values, for_values) ||
