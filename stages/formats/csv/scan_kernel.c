@@ -50,9 +50,15 @@ GP_HOT_INLINE void correct_parity(gp_csv_scan *scan, struct masks *word)
     }
 }
 
+struct marked_word {
+    uint64_t mask;
+    size_t at;
+};
+
 struct seen {
     uint64_t doubled_quotes;
     uint64_t returns;
+    struct marked_word *quoted_line_ends; /* the next free place in a list */
 };
 
 /* Settles what is inside quotes, and notes what it finds there. */
@@ -62,11 +68,9 @@ GP_HOT_INLINE void follow_quotes(gp_csv_scan *scan, struct seen *seen, struct ma
     if (GP_UNLIKELY((apply_parity(scan, word) | scan->in_bad_row) != 0)) {
         correct_parity(scan, word);
     }
-    uint64_t quoted_line_ends = word->line_ends & word->inside;
-    if (quoted_line_ends != 0) {
-        scan->quoted_line_ends =
-            gp_put_positions(scan->quoted_line_ends, (uint32_t)at, quoted_line_ends);
-    }
+    const uint64_t quoted_line_ends = word->line_ends & word->inside;
+    *seen->quoted_line_ends = (struct marked_word){quoted_line_ends, at};
+    seen->quoted_line_ends += quoted_line_ends != 0;
     seen->doubled_quotes |= word->after_quotes & word->quotes & word->inside;
     scan->inside = -(word->inside >> 63);
     scan->after_quote = word->quotes >> 63;
@@ -104,8 +108,9 @@ void GP_KERNEL(gp_csv_scan_words)(gp_csv_scan *shared, const gp_csv_dialect *sha
     /* Copies stay in registers, which the stores to the lists cannot touch. */
     gp_csv_scan scan = *shared;
     const gp_csv_dialect dialect = *shared_dialect;
-    struct seen seen = {0};
     uint64_t cell_ends[GP_CSV_PIECE / GP_WORD];
+    struct marked_word quoted[GP_CSV_PIECE / GP_WORD];
+    struct seen seen = {.quoted_line_ends = quoted};
     uint64_t *next = cell_ends;
     size_t at = from;
     for (; at + GP_WORD <= to; at += GP_WORD) {
@@ -114,9 +119,13 @@ void GP_KERNEL(gp_csv_scan_words)(gp_csv_scan *shared, const gp_csv_dialect *sha
     if (at < to) {
         *next++ = scan_word(&scan, &seen, dialect, text, at, gp_low_bits(to - at));
     }
-    /* In a loop of its own, the listing never waits for a mask. */
+    /* In loops of their own, the listings never wait for a mask, nor branch on one. */
     for (size_t word = 0; cell_ends + word < next; word++) {
         scan.ends = gp_put_positions(scan.ends, (uint32_t)(from + word * GP_WORD), cell_ends[word]);
+    }
+    for (const struct marked_word *word = quoted; word < seen.quoted_line_ends; word++) {
+        scan.quoted_line_ends =
+            gp_put_positions(scan.quoted_line_ends, (uint32_t)word->at, word->mask);
     }
     scan.findings |= seen.doubled_quotes != 0 ? GP_CSV_DOUBLED_QUOTES : 0;
     scan.findings |= seen.returns != 0 ? GP_CSV_CARRIAGE_RETURNS : 0;
