@@ -62,27 +62,30 @@ static void reject_as_no_number(gp_gen *g, const gp_record *record, gp_value nam
     gp_buffer_free(&why);
 }
 
-bool gp_read_axis(gp_gen *g, gp_axis *axis, const gp_record *record, gp_reading *reading)
+bool gp_read_axis(gp_gen *g, gp_axis *axis, const gp_record *record, gp_coordinate *read)
 {
-    gp_value cell = gp_axis_cell(g, axis, record);
+    const gp_value cell = gp_axis_cell(g, axis, record);
     if (cell.kind == GP_INVALID) {
         return false;
     }
-    *reading = (gp_reading){.cell = cell, .number = gp_to_number(cell)};
-    if (reading->number.kind == GP_INVALID && axis->takes_dates) {
-        reading->number = seconds_of(cell);
-        reading->is_date = true;
+    gp_value number = gp_to_number(cell);
+    read->is_date = number.kind == GP_INVALID && axis->takes_dates;
+    if (read->is_date) {
+        number = seconds_of(cell);
     }
-    gp_value name = axis->columns.items->name;
-    if (reading->number.kind == GP_INVALID) {
+    const gp_value name = axis->columns.items->name;
+    if (number.kind == GP_INVALID) {
         reject_as_no_number(g, record, name, cell, axis->takes_dates);
         return false;
     }
-    if (reading->number.kind != GP_NULL && !gp_value_double(reading->number, &reading->real)) {
+    read->cell = cell;
+    gp_store_value(&read->number, number);
+    read->real = gp_is_small(number) ? gp_number_to_double(number) : 0;
+    if (!gp_is_small(number) && number.kind != GP_NULL && !gp_value_double(number, &read->real)) {
         gp_reject(g, record, "%s is \"%s\", beyond what can be drawn", gp_excerpt_of(name).text,
                   gp_excerpt_of(cell).text);
         return false;
     }
-    reading->real += 0.0; /* -0 becomes 0 */
+    read->real += 0.0; /* -0 becomes 0 */
     return true;
 }

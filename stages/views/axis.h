@@ -10,12 +10,12 @@ typedef struct gp_axis {
     gp_columns columns;
 } gp_axis;
 
-typedef struct gp_reading {
+typedef struct gp_coordinate {
     gp_value cell;
     gp_value number; /* or null */
     double real;
     bool is_date; /* the number is then its seconds */
-} gp_reading;
+} gp_coordinate;
 
 /* Prepares an axis that has its word, to be released when g ends. Fails g unless that names one
  * column. */
@@ -25,6 +25,6 @@ bool gp_keep_axis(gp_gen *g, gp_axis *axis, const gp_schema *schema);
 gp_value gp_axis_cell(gp_gen *g, gp_axis *axis, const gp_record *record);
 
 /* False if the record is bad, which may have failed g. */
-bool gp_read_axis(gp_gen *g, gp_axis *axis, const gp_record *record, gp_reading *reading);
+bool gp_read_axis(gp_gen *g, gp_axis *axis, const gp_record *record, gp_coordinate *read);
 
 #endif

@@ -118,7 +118,7 @@ static bool stretch_to(gp_bins *bins, int64_t key)
     return true;
 }
 
-static void put(gp_bins *bins, gp_scaled x, const gp_bin *points)
+GP_HOT_INLINE void put(gp_bins *bins, gp_scaled x, const gp_bin *points)
 {
     int64_t key;
     while (!find_key(x, bins->exponent, &key) || !stretch_to(bins, key)) {

@@ -44,8 +44,8 @@ struct plot {
 
 static bool add_point(gp_gen *g, struct plot *f, const gp_record *record)
 {
-    gp_reading x;
-    gp_reading y = {.number = gp_int(0)};
+    gp_coordinate x;
+    gp_coordinate y = {.number = gp_int(0)};
     if (!gp_read_axis(g, &f->x, record, &x) ||
         (f->chart == LINE && !gp_read_axis(g, &f->y, record, &y))) {
         return gp_live(g);
@@ -100,7 +100,7 @@ static void take_points(struct points *all, struct points *part)
 
 static bool add_bar(gp_gen *g, struct plot *f, const gp_record *record)
 {
-    gp_reading value;
+    gp_coordinate value;
     if (!gp_read_axis(g, &f->y, record, &value)) {
         return gp_live(g);
     }
