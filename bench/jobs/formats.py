@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness.agree import Agreement, same_last_line, same_objects
+from harness.agree import Agreement, same_objects
 from harness.job import Job
 from jobs.peers import AS_TEXT, duckdb, polars, tool, xsv_and_qsv
 
@@ -18,6 +18,10 @@ def same_but_for(ignored: bytes) -> Agreement:
         return first == second
 
     return agree
+
+
+def same_under_their_header(ours: Path, theirs: Path) -> bool:
+    return ours.read_bytes() == theirs.read_bytes().partition(b"\n")[2]
 
 
 JOBS = [
@@ -71,7 +75,7 @@ JOBS = [
         ORDERS,
         "select email ! format lines",
         [polars(".select('email')")],
-        agree=same_last_line,
+        agree=same_under_their_header,
     ),
     Job(
         "csv-trimmed",

@@ -128,6 +128,12 @@ JOBS = [
         ],
     ),
     Job(
+        "write",
+        ORDERS,
+        "write scratch/copy.csv",
+        xsv_and_qsv("fmt -o scratch/copy.csv"),
+    ),
+    Job(
         "split",
         ORDERS,
         "split 'scratch/{}.csv' --by country",

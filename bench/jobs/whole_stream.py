@@ -1,5 +1,8 @@
 """The stages that must see every record."""
 
+import re
+from pathlib import Path
+
 from harness.agree import same_number_of_lines, same_rows_in_any_order
 from harness.job import Job
 from jobs.peers import AS_TEXT, duckdb, miller, polars, tool, xsv_and_qsv
@@ -36,6 +39,11 @@ def join(kind: str) -> Job:
 def window(name: str, ours: str, in_polars: str) -> Job:
     stages = f"window {ours} ! select id,a"
     return Job(f"window-{name}", ORDERS, stages, [polars(f".select('id', a={in_polars})")])
+
+
+def same_bars(ours: Path, theirs: Path) -> bool:
+    our_counts = re.findall(r"(\d+) │", ours.read_text(encoding="utf-8"))
+    return our_counts == re.findall(r",(\d+)", theirs.read_text(encoding="utf-8"))
 
 
 JOBS = [
@@ -168,7 +176,7 @@ JOBS = [
         "plot",
         ORDERS,
         "plot hist price --bins 11",
-        [polars(".select(c('price') // 50).group_by('price').len()", sink="sink_ndjson")],
-        agree=same_number_of_lines,
+        [polars(".group_by(c('price') // 50).len().sort('price')")],
+        agree=same_bars,
     ),
 ]

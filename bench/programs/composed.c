@@ -9,7 +9,6 @@ int main(int argc, char **argv)
     }
     gp_gen *chain = gp_read_paths((const char *const *)argv + 2, (size_t)argc - 2);
     chain = gp_pipe(chain, argv[1]);
-    chain = gp_write_file(chain, stdout);
     gp_run(chain);
     return finish(chain);
 }

@@ -1,4 +1,4 @@
-"""Converting between CSV and JSON Lines."""
+"""Writing numbers, and converting between CSV and JSON Lines."""
 
 import csv
 from itertools import zip_longest
@@ -27,6 +27,16 @@ SQL_USER = ", ".join(f'"user".{key} AS "user.{key}"' for key in USER)
 POLARS_USER = ", ".join(f"pl.col('user').struct['{key}'].alias('user.{key}')" for key in USER)
 
 RACES = [
+    Race(
+        "range",
+        "Write the numbers below 30 million",
+        entrants=[
+            genpipe("range 0 30000000"),
+            polars("pl.select(n=pl.int_range(30_000_000)).lazy()"),
+            duckdb("SELECT range AS n FROM range(30_000_000)"),
+        ],
+        targets=[Faster(2, ["Polars", "DuckDB"])],
+    ),
     Race(
         "to-jsonl",
         "CSV to JSON Lines",
