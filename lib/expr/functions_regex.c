@@ -38,7 +38,7 @@ static gp_value extract(const gp_call *call)
 static size_t after_match(gp_value text, gp_value match)
 {
     size_t next = (size_t)(match.text - text.text) + gp_max(match.length, 1);
-    while (next < text.length && (text.text[next] & 0xC0) == 0x80) {
+    while (next < text.length && gp_continues_character(text.text[next])) {
         next++;
     }
     return next;

@@ -192,7 +192,7 @@ gp_value gp_start_of_every_match(gp_value pattern)
     if (after > first && next < end && !stands_for_itself(*next)) {
         do {
             after--;
-        } while (after > first && (*after & 0xC0) == 0x80);
+        } while (after > first && gp_continues_character(*after));
     }
     return gp_span(GP_STRING, first, (size_t)(after - first));
 }

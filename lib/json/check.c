@@ -69,7 +69,7 @@ static gp_value start_of(gp_value text)
     size_t length = 1;
     bool is_line_end = gp_is_line_end(text.text[0]);
     while (!is_line_end && length < text.length && !gp_is_line_end(text.text[length]) &&
-           (length < SHOWN || (length < SHOWN + 3 && (text.text[length] & 0xC0) == 0x80))) {
+           (length < SHOWN || (length < SHOWN + 3 && gp_continues_character(text.text[length])))) {
         length++;
     }
     return gp_span(GP_STRING, text.text, length);

@@ -198,7 +198,8 @@ static bool glob_matches(gp_value glob, gp_value name)
             star_reached = seen;
         } else if (at < glob.length && (glob.text[at] == '?' || glob.text[at] == name.text[seen])) {
             seen++;
-            while (glob.text[at] == '?' && seen < name.length && (name.text[seen] & 0xC0) == 0x80) {
+            while (glob.text[at] == '?' && seen < name.length &&
+                   gp_continues_character(name.text[seen])) {
                 seen++;
             }
             at++;

@@ -11,11 +11,6 @@
 
 typedef unsigned char unsigned_sixteen __attribute__((vector_size(16)));
 
-static bool continues_character(char byte)
-{
-    return (byte & 0xC0) == 0x80;
-}
-
 static size_t count_continuations(uint64_t bytes)
 {
     return ((bytes >> 7 & ~bytes >> 6 & GP_EVERY_BYTE) * GP_EVERY_BYTE) >> 56;
@@ -44,7 +39,7 @@ size_t gp_length_of_characters(gp_value text, size_t count)
         count -= 8 - count_continuations(gp_load_eight(text.text + length));
     }
     for (; length < text.length; length++) {
-        if (!continues_character(text.text[length]) && count-- == 0) {
+        if (!gp_continues_character(text.text[length]) && count-- == 0) {
             break;
         }
     }
