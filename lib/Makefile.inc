@@ -7,6 +7,7 @@ core_sources += \
 	%D%/base/buffer.c \
 	%D%/base/buffer.h \
 	%D%/base/clock.h \
+	%D%/base/eight.h \
 	%D%/base/error.c \
 	%D%/base/error.h \
 	%D%/base/event.c \
@@ -14,8 +15,7 @@ core_sources += \
 	%D%/base/ledger.c \
 	%D%/base/ledger.h \
 	%D%/base/text.c \
-	%D%/base/text.h \
-	%D%/base/word.h
+	%D%/base/text.h
 
 core_sources += \
 	%D%/expr/compare.c \

@@ -3,10 +3,9 @@
 #ifndef GP_KEYS_H
 #define GP_KEYS_H
 
+#include "lib/base/eight.h"
 #include "lib/record/columns.h"
 #include "lib/simd/short.h"
-
-#include <endian.h>
 
 /* ---- For grouping: equal if the cells have the same text. Null is "". ---- */
 
@@ -104,19 +103,9 @@ bool gp_is_empty_place(const char *place);
 /* Eight bytes that order as the number does. */
 static inline bool gp_append_sequence(gp_buffer *key, uint64_t number)
 {
-    return gp_buffer_append(key, &(uint64_t){htobe64(number)}, sizeof number);
-}
-
-static inline void gp_write_sequence(char *bytes, uint64_t number)
-{
-    memcpy(bytes, &(uint64_t){htobe64(number)}, sizeof number);
-}
-
-static inline uint64_t gp_read_sequence(const char *bytes)
-{
-    uint64_t number;
-    memcpy(&number, bytes, sizeof number);
-    return be64toh(number);
+    char bytes[sizeof number];
+    gp_write_sequence(bytes, number);
+    return gp_buffer_append(key, bytes, sizeof bytes);
 }
 
 #endif

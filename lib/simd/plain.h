@@ -2,9 +2,9 @@
 #ifndef GP_PLAIN_H
 #define GP_PLAIN_H
 
-#define GP_KERNEL(name) name##_plain
+#include "lib/base/eight.h"
 
-#define GP_EVERY_BYTE UINT64_C(0x0101010101010101)
+#define GP_KERNEL(name) name##_plain
 
 typedef struct gp_word {
     uint64_t parts[8];
@@ -13,12 +13,9 @@ typedef struct gp_word {
 GP_HOT_INLINE gp_word gp_load_word(const char *text)
 {
     gp_word word;
-    memcpy(word.parts, text, sizeof word.parts);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     for (size_t i = 0; i < GP_COUNT(word.parts); i++) {
-        word.parts[i] = __builtin_bswap64(word.parts[i]);
+        word.parts[i] = gp_load_eight(text + i * sizeof *word.parts);
     }
-#endif
     return word;
 }
 

@@ -2,7 +2,7 @@
 #ifndef GP_SHORT_H
 #define GP_SHORT_H
 
-#include "lib/base/base.h"
+#include "lib/base/eight.h"
 
 #include <string.h>
 
@@ -69,7 +69,7 @@ GP_HOT_INLINE size_t gp_sixteen_count(gp_sixteen matches)
 {
     typedef uint64_t two_words __attribute__((vector_size(16)));
     const two_words ones = (two_words)(matches & 1);
-    return (size_t)((ones[0] + ones[1]) * UINT64_C(0x0101010101010101) >> 56);
+    return (size_t)((ones[0] + ones[1]) * GP_EVERY_BYTE >> 56);
 }
 
 /* The first of either byte, or else `end`, which padding must follow. */

@@ -2,9 +2,8 @@
 #ifndef GP_RADIX_H
 #define GP_RADIX_H
 
+#include "lib/base/eight.h"
 #include "lib/spill/entry.h"
-
-#include <endian.h>
 
 /* An entry in the index. It holds enough of the key that the entry itself is seldom touched. */
 typedef struct gp_ranked {
@@ -17,10 +16,9 @@ GP_HOT_INLINE gp_ranked gp_rank(const char *entries, size_t offset, size_t depth
 {
     gp_value key = gp_entry_key(entries + offset);
     size_t left = key.length - depth;
-    uint64_t bytes;
-    memcpy(&bytes, key.text + depth, sizeof bytes);
+    uint64_t bytes = gp_read_sequence(key.text + depth);
     uint64_t kept = left >= sizeof bytes ? UINT64_MAX : ~(UINT64_MAX >> (8 * left));
-    return (gp_ranked){be64toh(bytes) & kept, 2 * offset + (left > sizeof bytes)};
+    return (gp_ranked){bytes & kept, 2 * offset + (left > sizeof bytes)};
 }
 
 static inline size_t gp_ranked_offset(gp_ranked ranked)

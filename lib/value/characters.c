@@ -1,6 +1,6 @@
 #include "lib/value/characters.h"
 
-#include "lib/base/word.h"
+#include "lib/base/eight.h"
 #include "lib/simd/short.h"
 
 #include <utf8proc.h>

@@ -3,7 +3,7 @@
 #ifndef GP_DIGITS_H
 #define GP_DIGITS_H
 
-#include "lib/base/word.h"
+#include "lib/base/eight.h"
 
 #define GP_EIGHT_ZEROS ('0' * GP_EVERY_BYTE) /* XOR with this turns text to digits, and back */
 #define GP_TEN_TO_THE_EIGHT 100000000

@@ -1,6 +1,6 @@
-/* Eight bytes of text as one integer, with the first in its lowest bits. */
-#ifndef GP_WORD_H
-#define GP_WORD_H
+/* Eight bytes as one integer. Those of a text have the first in its lowest bits. */
+#ifndef GP_EIGHT_H
+#define GP_EIGHT_H
 
 #include "lib/base/base.h"
 
@@ -35,6 +35,17 @@ GP_HOT_INLINE void gp_store_eight(char *out, uint64_t bytes)
 {
     bytes = htole64(bytes);
     memcpy(out, &bytes, sizeof bytes);
+}
+
+/* A sequence has the first in its highest bits, so the bytes order as the number does. */
+static inline uint64_t gp_read_sequence(const char *bytes)
+{
+    return __builtin_bswap64(gp_load_eight(bytes));
+}
+
+static inline void gp_write_sequence(char *bytes, uint64_t number)
+{
+    gp_store_eight(bytes, __builtin_bswap64(number));
 }
 
 #endif
