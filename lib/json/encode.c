@@ -7,9 +7,15 @@
 /* A double holds any whole number of so many digits, so no reader will change it. */
 #define MOST_WHOLE_DIGITS 15
 
+static inline gp_sixteen bytes_to_escape(gp_sixteen bytes, const void *context)
+{
+    (void)context;
+    return (bytes == '"') | (bytes == '\\') | ((bytes & (signed char)0xE0) == 0);
+}
+
 GP_HOT_INLINE unsigned escapes_in(gp_sixteen bytes)
 {
-    return gp_sixteen_mask((bytes == '"') | (bytes == '\\') | ((bytes & (signed char)0xE0) == 0));
+    return gp_sixteen_mask(bytes_to_escape(bytes, NULL));
 }
 
 static bool needs_escape(char c)
@@ -53,22 +59,9 @@ static GP_NOINLINE bool append_with_escapes(gp_buffer *out, gp_value text)
     return appended && gp_buffer_put(out, '"');
 }
 
-GP_HOT_INLINE bool has_escapes(gp_value text)
-{
-    if (text.length <= sizeof(gp_sixteen)) {
-        return text.length > 0 && escapes_in(gp_load_some(text.text, text.length)) != 0;
-    }
-    const size_t last = text.length - sizeof(gp_sixteen);
-    unsigned found = escapes_in(gp_load_sixteen(text.text + last));
-    for (size_t at = 0; at < last && found == 0; at += sizeof(gp_sixteen)) {
-        found = escapes_in(gp_load_sixteen(text.text + at));
-    }
-    return found != 0;
-}
-
 bool gp_append_json_string(gp_buffer *out, gp_value text)
 {
-    if (GP_UNLIKELY(has_escapes(text))) {
+    if (GP_UNLIKELY(gp_holds_any(text.text, text.length, bytes_to_escape, NULL))) {
         return append_with_escapes(out, text);
     }
     const size_t length = (size_t)text.length + 2;

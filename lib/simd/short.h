@@ -72,6 +72,25 @@ GP_HOT_INLINE size_t gp_sixteen_count(gp_sixteen matches)
     return (size_t)((ones[0] + ones[1]) * GP_EVERY_BYTE >> 56);
 }
 
+typedef gp_sixteen gp_byte_test(gp_sixteen bytes, const void *context);
+
+/* Whether the test picks any byte of the text, which needs no padding. The test should be static
+ * inline, so that no call is left. */
+GP_HOT_INLINE bool gp_holds_any(const char *text, size_t length, gp_byte_test *test,
+                                const void *context)
+{
+    if (length <= sizeof(gp_sixteen)) {
+        return length > 0 && gp_sixteen_mask(test(gp_load_some(text, length), context)) != 0;
+    }
+    const char *last = text + length - sizeof(gp_sixteen);
+    for (; text < last; text += sizeof(gp_sixteen)) {
+        if (gp_sixteen_mask(test(gp_load_sixteen(text), context)) != 0) {
+            return true;
+        }
+    }
+    return gp_sixteen_mask(test(gp_load_sixteen(last), context)) != 0;
+}
+
 /* The first of either byte, or else `end`, which padding must follow. */
 GP_HOT_INLINE const char *gp_find_either(const char *at, const char *end, char one, char other)
 {

@@ -90,36 +90,25 @@ GP_HOT_INLINE gp_sixteen within(gp_sixteen bytes, unsigned char least, unsigned 
     return (unsigned_sixteen)bytes - least <= (unsigned char)(most - least);
 }
 
-/* Whether the test picks any of its bytes. */
-GP_HOT_INLINE bool has_any(gp_value text, gp_sixteen (*test)(gp_sixteen bytes))
-{
-    if (text.length <= VECTOR) {
-        return text.length > 0 && gp_sixteen_mask(test(gp_load_some(text.text, text.length))) != 0;
-    }
-    gp_sixteen found = test(gp_load_sixteen(text.text + text.length - VECTOR));
-    for (size_t at = 0; at + VECTOR < text.length; at += VECTOR) {
-        found |= test(gp_load_sixteen(text.text + at));
-    }
-    return gp_sixteen_mask(found) != 0;
-}
-
 /* The first bytes of characters past ASCII, but for those from U+0800 to U+0FFF, U+3000 to U+9FFF
  * and U+B000 to U+EFFF: the scripts of most of Asia have no case. */
-static inline gp_sixteen may_start_letter_with_case(gp_sixteen bytes)
+static inline gp_sixteen may_start_letter_with_case(gp_sixteen bytes, const void *context)
 {
+    (void)context;
     return within(bytes, 0xC0, 0xDF) | within(bytes, 0xE1, 0xE2) | within(bytes, 0xEA, 0xEA) |
            within(bytes, 0xEF, 0xFF);
 }
 
 /* The first bytes of characters from U+0300 on, but for those from U+4000 to U+9FFF. */
-static inline gp_sixteen may_start_mark(gp_sixteen bytes)
+static inline gp_sixteen may_start_mark(gp_sixteen bytes, const void *context)
 {
+    (void)context;
     return within(bytes, 0xCC, 0xE3) | within(bytes, 0xEA, 0xFF);
 }
 
 bool gp_is_plainly_composed(gp_value text)
 {
-    return !has_any(text, may_start_mark);
+    return !gp_holds_any(text.text, text.length, may_start_mark, NULL);
 }
 
 /* Changes A to Z, or a to z, and copies every other byte. It writes at least eight. */
@@ -168,7 +157,7 @@ static size_t change_others(char *out, gp_value text, bool upper)
 gp_value gp_in_case(gp_arena *arena, gp_value text, bool upper)
 {
     /* A letter of two bytes may become one of three. The second pass starts that far behind. */
-    const bool has_others = has_any(text, may_start_letter_with_case);
+    const bool has_others = gp_holds_any(text.text, text.length, may_start_letter_with_case, NULL);
     const size_t growth = has_others ? text.length / 2 : 0;
     char *out = gp_arena_take(arena, growth + text.length + sizeof(uint64_t));
     if (!out) {

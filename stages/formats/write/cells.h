@@ -12,26 +12,17 @@ typedef struct gp_specials {
     char quote; /* a format that has none repeats its delimiter */
 } gp_specials;
 
-GP_HOT_INLINE gp_sixteen gp_specials_in(gp_sixteen bytes, gp_specials specials)
+static inline gp_sixteen gp_specials_in(gp_sixteen bytes, const void *context)
 {
-    return (bytes == (signed char)specials.delimiter) | (bytes == (signed char)specials.quote) |
+    const gp_specials *specials = context;
+    return (bytes == (signed char)specials->delimiter) | (bytes == (signed char)specials->quote) |
            (bytes == '\n') | (bytes == '\r');
 }
 
 /* It needs no padding. */
 GP_HOT_INLINE bool gp_holds_special(gp_value text, gp_specials specials)
 {
-    if (text.length <= sizeof(gp_sixteen)) {
-        return text.length > 0 &&
-               gp_sixteen_mask(gp_specials_in(gp_load_some(text.text, text.length), specials)) != 0;
-    }
-    const char *last = text.text + text.length - sizeof(gp_sixteen);
-    for (const char *at = text.text; at < last; at += sizeof(gp_sixteen)) {
-        if (gp_sixteen_mask(gp_specials_in(gp_load_sixteen(at), specials)) != 0) {
-            return true;
-        }
-    }
-    return gp_sixteen_mask(gp_specials_in(gp_load_sixteen(last), specials)) != 0;
+    return gp_holds_any(text.text, text.length, gp_specials_in, &specials);
 }
 
 /* False, and the copy is of no use, if the text holds a special byte. Both sides must be followed
@@ -40,7 +31,7 @@ GP_HOT_INLINE bool gp_copy_bare(char *out, gp_value text, gp_specials specials)
 {
     for (size_t done = 0;; done += sizeof(gp_sixteen)) {
         gp_sixteen bytes = gp_load_sixteen(text.text + done);
-        unsigned odd = gp_sixteen_mask(gp_specials_in(bytes, specials));
+        unsigned odd = gp_sixteen_mask(gp_specials_in(bytes, &specials));
         memcpy(out + done, &bytes, sizeof bytes);
         if (text.length - done <= sizeof(gp_sixteen) || odd != 0) {
             return done + (size_t)__builtin_ctz(odd | 1U << sizeof(gp_sixteen)) >= text.length;
@@ -60,7 +51,7 @@ GP_HOT_INLINE bool gp_copy_bare_cells(char *out, const gp_row *row, gp_value spa
         gp_sixteen bytes = gp_load_sixteen(span.text + done);
         gp_sixteen between = bytes == old;
         unsigned odd =
-            gp_sixteen_mask((gp_specials_in(bytes, specials) | (bytes == quote)) & ~between);
+            gp_sixteen_mask((gp_specials_in(bytes, &specials) | (bytes == quote)) & ~between);
         bytes ^= between & change;
         memcpy(out + done, &bytes, sizeof bytes);
         if (span.length - done <= sizeof(gp_sixteen) || odd != 0) {
