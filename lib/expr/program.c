@@ -12,7 +12,7 @@ struct gp_reference {
 };
 
 /* The number in a column, which is parsed once a record however many nodes use it. */
-struct gp_reading {
+struct gp_parsed_cell {
     uint64_t row;
     gp_value number;
 };
@@ -161,28 +161,28 @@ static gp_value read_column(const gp_node *node, gp_program *program)
 
 static gp_value read_number_once(const gp_node *node, gp_program *program)
 {
-    struct gp_reading *reading = node->reading;
-    if (reading->row == program->row) {
-        return reading->number;
+    struct gp_parsed_cell *parsed = node->parsed;
+    if (parsed->row == program->row) {
+        return parsed->number;
     }
     gp_value number = gp_as_number(program, node, gp_evaluate(node, program));
     if (number.kind != GP_INVALID) {
-        reading->row = program->row;
-        gp_store_value(&reading->number, number);
+        parsed->row = program->row;
+        gp_store_value(&parsed->number, number);
     }
     return number;
 }
 
-static bool share_reading(gp_program *program, gp_node *first, gp_node *second)
+static bool share_parsing(gp_program *program, gp_node *first, gp_node *second)
 {
-    if (!first->reading) {
-        first->reading = gp_arena_take(&program->code, sizeof *first->reading);
-        if (!first->reading) {
+    if (!first->parsed) {
+        first->parsed = gp_arena_take(&program->code, sizeof *first->parsed);
+        if (!first->parsed) {
             return gp_fail_memory(program->g);
         }
-        first->reading->row = UINT64_MAX;
+        first->parsed->row = UINT64_MAX;
     }
-    second->reading = first->reading;
+    second->parsed = first->parsed;
     first->calculate = read_number_once;
     second->calculate = read_number_once;
     return true;
@@ -192,7 +192,7 @@ bool gp_will_read_often(gp_program *program, gp_node *node)
 {
     for (const struct gp_reference *each = program->references; each; each = each->next) {
         if (each->node == node) {
-            return share_reading(program, node, node);
+            return share_parsing(program, node, node);
         }
     }
     return true;
@@ -223,7 +223,7 @@ bool gp_refer(gp_program *program, gp_node *node, gp_value name)
         }
     }
     *last = reference;
-    return !twin || share_reading(program, twin, node);
+    return !twin || share_parsing(program, twin, node);
 }
 
 bool gp_fail_misquoted(gp_program *program, const gp_node *node, gp_value name)

@@ -38,9 +38,9 @@ struct gp_node {
     size_t count;
     gp_value constant;
     gp_column column;
-    int variant;                /* the evaluator's own: which operator, say */
-    struct gp_reading *reading; /* of a column that several nodes use */
-    void *state;                /* the evaluator's own: a compiled pattern, say */
+    int variant;                   /* the evaluator's own: which operator, say */
+    struct gp_parsed_cell *parsed; /* of a column that several nodes use */
+    void *state;                   /* the evaluator's own: a compiled pattern, say */
     const struct gp_function *function;
     gp_value source;   /* its text, for messages */
     const char *whole; /* the expression that it is a part of */

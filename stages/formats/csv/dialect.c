@@ -49,14 +49,15 @@ static bool is_number(gp_value cell)
     return gp_value_double(cell, &number);
 }
 
-static names names_of(gp_sample *sample, reading line)
+static names names_of(gp_csv_sample *sample, reading line)
 {
-    const gp_sample_row *row = gp_sample_row_at(sample, line.row);
+    const gp_csv_sample_row *row = gp_csv_sample_row_at(sample, line.row);
     names found = {.ascending = true, .adjacent = true, .years = true};
     int64_t last = -1;
     size_t after_last = 0;
     gp_value cell;
-    for (size_t at = row->start; gp_sample_next_cell(sample, row, line.candidate, &at, &cell);) {
+    for (size_t at = row->start;
+         gp_csv_sample_next_cell(sample, row, line.candidate, &at, &cell);) {
         cell = gp_trimmed(cell);
         found.last_is_filled = cell.length > 0;
         found.first_is_filled |= found.width == 0 && cell.length > 0;
@@ -82,19 +83,19 @@ static bool is_mostly_numbers(names found)
     return 2 * found.numbers > found.filled;
 }
 
-static size_t width_of(gp_sample *sample, reading line)
+static size_t width_of(gp_csv_sample *sample, reading line)
 {
-    return gp_sample_row_at(sample, line.row)->widths[line.candidate];
+    return gp_csv_sample_row_at(sample, line.row)->widths[line.candidate];
 }
 
-static bool has_spare_cell(gp_sample *sample, reading line, size_t row)
+static bool has_spare_cell(gp_csv_sample *sample, reading line, size_t row)
 {
     reading below = {row, line.candidate};
     return width_of(sample, below) == width_of(sample, line) + 1 &&
            !names_of(sample, below).last_is_filled;
 }
 
-static bool matches(gp_sample *sample, reading line, size_t row)
+static bool matches(gp_csv_sample *sample, reading line, size_t row)
 {
     return width_of(sample, (reading){row, line.candidate}) == width_of(sample, line) ||
            has_spare_cell(sample, line, row);
@@ -106,10 +107,10 @@ typedef struct tally {
     size_t other;
 } tally;
 
-static tally tally_below(gp_sample *sample, reading line, size_t enough)
+static tally tally_below(gp_csv_sample *sample, reading line, size_t enough)
 {
     tally rows = {0};
-    for (size_t row = line.row + 1; rows.matching < enough && gp_sample_row_at(sample, row);
+    for (size_t row = line.row + 1; rows.matching < enough && gp_csv_sample_row_at(sample, row);
          row++) {
         bool matching = matches(sample, line, row);
         rows.matching += matching;
@@ -118,41 +119,41 @@ static tally tally_below(gp_sample *sample, reading line, size_t enough)
     return rows;
 }
 
-static bool has_enough_names(gp_sample *sample, reading line)
+static bool has_enough_names(gp_csv_sample *sample, reading line)
 {
     names found = names_of(sample, line);
     if (2 * found.filled < found.width) {
         return false;
     }
-    const gp_sample_row *next = gp_sample_row_at(sample, line.row + 1);
+    const gp_csv_sample_row *next = gp_csv_sample_row_at(sample, line.row + 1);
     bool stands_alone = found.filled == 1 && found.first_is_filled && next &&
                         names_of(sample, (reading){line.row + 1, line.candidate}).filled == 0;
     return !stands_alone;
 }
 
-static bool has_rows_to_match(gp_sample *sample, reading line)
+static bool has_rows_to_match(gp_csv_sample *sample, reading line)
 {
-    if (!gp_sample_row_at(sample, line.row + 1) || matches(sample, line, line.row + 1)) {
+    if (!gp_csv_sample_row_at(sample, line.row + 1) || matches(sample, line, line.row + 1)) {
         return true;
     }
-    tally rows = tally_below(sample, line, GP_SAMPLE_ROWS / 2);
+    tally rows = tally_below(sample, line, GP_CSV_SAMPLE_ROWS / 2);
     return rows.matching > rows.other;
 }
 
 /* The candidates that every row from that one on holds. */
-static gp_candidate_set shared_from(gp_sample *sample, size_t row)
+static gp_candidate_set shared_from(gp_csv_sample *sample, size_t row)
 {
-    gp_candidate_set shared = gp_sample_row_at(sample, row) ? GP_ALL_CANDIDATES : 0;
-    for (; shared != 0 && gp_sample_row_at(sample, row); row++) {
+    gp_candidate_set shared = gp_csv_sample_row_at(sample, row) ? GP_ALL_CANDIDATES : 0;
+    for (; shared != 0 && gp_csv_sample_row_at(sample, row); row++) {
         shared &= sample->rows[row].held;
     }
     return shared;
 }
 
 /* Each row leaves the candidates under which it has the first row's width, if there are any. */
-static gp_candidate_set narrow_by_rows(gp_sample *sample, gp_candidate_set left)
+static gp_candidate_set narrow_by_rows(gp_csv_sample *sample, gp_candidate_set left)
 {
-    for (size_t row = 1; (left & (left - 1)) != 0 && gp_sample_row_at(sample, row); row++) {
+    for (size_t row = 1; (left & (left - 1)) != 0 && gp_csv_sample_row_at(sample, row); row++) {
         gp_candidate_set matching = 0;
         for (size_t i = 0; i < GP_CANDIDATES; i++) {
             matching |= has(left, i) && matches(sample, (reading){0, i}, row) ? 1U << i : 0;
@@ -162,7 +163,7 @@ static gp_candidate_set narrow_by_rows(gp_sample *sample, gp_candidate_set left)
     return left;
 }
 
-static gp_candidate_set widest_of(const gp_sample_row *row, gp_candidate_set left)
+static gp_candidate_set widest_of(const gp_csv_sample_row *row, gp_candidate_set left)
 {
     gp_candidate_set widest = 0;
     size_t most = 0;
@@ -177,18 +178,18 @@ static gp_candidate_set widest_of(const gp_sample_row *row, gp_candidate_set lef
 
 /* The later line that fits as the header with most rows to match, if those are at least so many.
  * Row 0 if there is none. */
-static reading find_better_header(gp_sample *sample, size_t least)
+static reading find_better_header(gp_csv_sample *sample, size_t least)
 {
     reading best = {0};
     size_t most = least;
-    for (size_t row = 1; gp_sample_row_at(sample, row); row++) {
+    for (size_t row = 1; gp_csv_sample_row_at(sample, row); row++) {
         for (size_t i = 0; i < GP_CANDIDATES; i++) {
             reading line = {row, i};
             if (!has(sample->rows[row].held, i) || !has_enough_names(sample, line) ||
                 !has_rows_to_match(sample, line)) {
                 continue;
             }
-            size_t matching = tally_below(sample, line, GP_SAMPLE_ROWS).matching;
+            size_t matching = tally_below(sample, line, GP_CSV_SAMPLE_ROWS).matching;
             if (matching >= most) {
                 best = line;
                 most = matching + 1;
@@ -201,11 +202,11 @@ static reading find_better_header(gp_sample *sample, size_t least)
 
 /* Several lines with no delimiter start a column of text, or are notes above a table. A live pipe
  * cannot be held up to tell which, so this goes by what has come. */
-static reading find_table_below_notes(gp_sample *sample)
+static reading find_table_below_notes(gp_csv_sample *sample)
 {
     sample->impatient = !sample->source->stream->regular;
     reading table = find_better_header(sample, 1);
-    tally rows = table.row > 0 ? tally_below(sample, table, GP_SAMPLE_ROWS) : (tally){0};
+    tally rows = table.row > 0 ? tally_below(sample, table, GP_CSV_SAMPLE_ROWS) : (tally){0};
     bool is_table = rows.matching >= table.row + 2 * rows.other && table.row > 0 &&
                     (sample->rows[table.row].after_gap || width_of(sample, table) > 2);
     sample->impatient = false;
@@ -213,7 +214,7 @@ static reading find_table_below_notes(gp_sample *sample)
 }
 
 /* The line that should be the header: row 0, unless that is a title. */
-static reading find_header(gp_sample *sample, reading first, bool ragged)
+static reading find_header(gp_csv_sample *sample, reading first, bool ragged)
 {
     if (width_of(sample, first) == 1) {
         if (ragged) {
@@ -226,9 +227,9 @@ static reading find_header(gp_sample *sample, reading first, bool ragged)
     if (named && (ragged || has_rows_to_match(sample, first))) {
         return first;
     }
-    size_t least = named ? tally_below(sample, first, GP_SAMPLE_ROWS).matching + 1 : 1;
-    gp_sample_assume(sample, GP_ALL_CANDIDATES, true);
-    reading better = gp_sample_row_at(sample, 0) ? find_better_header(sample, least) : first;
+    size_t least = named ? tally_below(sample, first, GP_CSV_SAMPLE_ROWS).matching + 1 : 1;
+    gp_csv_sample_assume(sample, GP_ALL_CANDIDATES, true);
+    reading better = gp_csv_sample_row_at(sample, 0) ? find_better_header(sample, least) : first;
     if (named && better.row > 0 && better.candidate == first.candidate) {
         size_t own = width_of(sample, first);
         size_t other = width_of(sample, better);
@@ -237,49 +238,49 @@ static reading find_header(gp_sample *sample, reading first, bool ragged)
     return better;
 }
 
-static const gp_error *check_first_line(gp_sample *sample, reading first, bool ragged)
+static const gp_error *check_first_line(gp_csv_sample *sample, reading first, bool ragged)
 {
     names found = names_of(sample, first);
     reading header = find_header(sample, first, ragged);
-    const gp_sample_row *row = &sample->rows[header.row];
-    gp_place place = gp_sample_place(sample, &sample->rows[0]);
+    const gp_csv_sample_row *row = &sample->rows[header.row];
+    gp_place place = gp_csv_sample_place(sample, &sample->rows[0]);
     if (header.row > 0) {
-        uint64_t line = gp_sample_place(sample, row).line;
+        uint64_t line = gp_csv_sample_place(sample, row).line;
         return gp_error_new(GP_EDATA, place,
                             "this line does not fit as the header, but line %" PRIu64
                             " does: %s (to start there: parse --skip %" PRIu64
                             "; to take this one as it is: --skip %" PRIu64 ")",
-                            line, gp_excerpt_of(gp_sample_text(sample, row)).text, line - 1,
+                            line, gp_excerpt_of(gp_csv_sample_text(sample, row)).text, line - 1,
                             place.line - 1);
     }
     if (is_mostly_numbers(found) && !(found.ascending && (found.adjacent || found.years))) {
         return gp_error_new(GP_EDATA, place,
                             "the first line is mostly numbers: %s (if it is a record: parse "
                             "--no-header; if it is the header: --skip %" PRIu64 ")",
-                            gp_excerpt_of(gp_sample_text(sample, row)).text, place.line - 1);
+                            gp_excerpt_of(gp_csv_sample_text(sample, row)).text, place.line - 1);
     }
     return NULL;
 }
 
-static const gp_error *tie(const gp_sample *sample, gp_candidate_set best)
+static const gp_error *tie(const gp_csv_sample *sample, gp_candidate_set best)
 {
-    return gp_error_new(GP_EDATA, gp_sample_place(sample, &sample->rows[0]),
+    return gp_error_new(GP_EDATA, gp_csv_sample_place(sample, &sample->rows[0]),
                         "the delimiter could be '%c' or '%c' (name it: parse --delimiter C)",
                         sample->candidates[first_of(best)],
                         sample->candidates[first_of(best & (best - 1))]);
 }
 
-const gp_error *gp_csv_settle_dialect(gp_sample *sample, const gp_parse_options *options,
+const gp_error *gp_csv_settle_dialect(gp_csv_sample *sample, const gp_parse_options *options,
                                       gp_csv_dialect *dialect)
 {
-    const gp_sample_row header = *gp_sample_row_at(sample, 0);
+    const gp_csv_sample_row header = *gp_csv_sample_row_at(sample, 0);
     bool may_pad =
         !options->no_header && dialect->quote != GP_CSV_NO_QUOTE && sample->candidates[0] != ' ';
     gp_candidate_set padded = may_pad ? header.held & ~header.unpadded : 0;
     if (header.held != 0) {
-        gp_sample_assume(sample, header.held, dialect->trim || padded != 0);
+        gp_csv_sample_assume(sample, header.held, dialect->trim || padded != 0);
     }
-    if (!gp_sample_row_at(sample, 0)) {
+    if (!gp_csv_sample_row_at(sample, 0)) {
         return NULL;
     }
     gp_candidate_set best = widest_of(&header, narrow_by_rows(sample, header.held));
@@ -298,8 +299,8 @@ const gp_error *gp_csv_settle_dialect(gp_sample *sample, const gp_parse_options 
     dialect->trim |= (padded & best) != 0;
     sample->candidates[0] = dialect->delimiter;
     sample->candidates[1] = '\0';
-    gp_sample_assume(sample, GP_ALL_CANDIDATES, dialect->trim);
-    dialect->spare_cell = !options->no_header && gp_sample_row_at(sample, 1) &&
+    gp_csv_sample_assume(sample, GP_ALL_CANDIDATES, dialect->trim);
+    dialect->spare_cell = !options->no_header && gp_csv_sample_row_at(sample, 1) &&
                           has_spare_cell(sample, (reading){0}, 1);
     return NULL;
 }

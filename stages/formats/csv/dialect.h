@@ -7,7 +7,7 @@
 
 /* For a sample that has a first row. Completes the dialect, and leaves the sample measured by it,
  * with its delimiter as the only candidate. Returns an error that the caller owns, or NULL. */
-const gp_error *gp_csv_settle_dialect(gp_sample *sample, const gp_parse_options *options,
+const gp_error *gp_csv_settle_dialect(gp_csv_sample *sample, const gp_parse_options *options,
                                       gp_csv_dialect *dialect);
 
 #endif

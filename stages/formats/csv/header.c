@@ -11,7 +11,7 @@
 struct header {
     const gp_parse_options *options;
     gp_csv_dialect dialect;
-    gp_sample sample;
+    gp_csv_sample sample;
     gp_buffer line;
     gp_text_window window;
     gp_buffer listing;
@@ -111,11 +111,11 @@ static const gp_error *list_names(struct header *header, gp_value text, gp_place
     return NULL;
 }
 
-static const gp_error *take_header(struct header *header, const gp_sample_row *row)
+static const gp_error *take_header(struct header *header, const gp_csv_sample_row *row)
 {
     gp_source *source = header->sample.source;
-    gp_value text = gp_sample_text(&header->sample, row);
-    gp_place place = gp_sample_place(&header->sample, row);
+    gp_value text = gp_csv_sample_text(&header->sample, row);
+    gp_place place = gp_csv_sample_place(&header->sample, row);
     if (text.length > source->max_record) {
         return gp_record_too_long(source, place.line, false);
     }
@@ -135,18 +135,18 @@ static const gp_error *take_header(struct header *header, const gp_sample_row *r
 }
 
 /* Then the input is empty, or its first row could not be had. */
-static const gp_error *lack_of_header(const gp_sample *sample)
+static const gp_error *lack_of_header(const gp_csv_sample *sample)
 {
     const gp_source *source = sample->source;
     bool is_empty = gp_stream_ended(source->stream);
     return is_empty ? NULL : gp_record_too_long(source, source->first_line, true);
 }
 
-static bool has_quoted_name(gp_sample *sample)
+static bool has_quoted_name(gp_csv_sample *sample)
 {
-    const gp_sample_row *row = gp_sample_row_at(sample, 0);
+    const gp_csv_sample_row *row = gp_csv_sample_row_at(sample, 0);
     gp_value name;
-    for (size_t at = row->start; gp_sample_next_cell(sample, row, 0, &at, &name);) {
+    for (size_t at = row->start; gp_csv_sample_next_cell(sample, row, 0, &at, &name);) {
         if (name.length >= 2 && name.text[0] == '"' && name.text[name.length - 1] == '"') {
             return true;
         }
@@ -158,18 +158,18 @@ static const gp_error *read_header(struct header *header)
 {
     const gp_parse_options *options = header->options;
     gp_csv_dialect *dialect = &header->dialect;
-    gp_sample *sample = &header->sample;
-    if (dialect->quote == GP_CSV_NO_QUOTE && !options->no_header && gp_sample_row_at(sample, 0) &&
-        has_quoted_name(sample)) {
+    gp_csv_sample *sample = &header->sample;
+    if (dialect->quote == GP_CSV_NO_QUOTE && !options->no_header &&
+        gp_csv_sample_row_at(sample, 0) && has_quoted_name(sample)) {
         dialect->quote = '"';
-        gp_sample_assume(sample, GP_ALL_CANDIDATES, true);
+        gp_csv_sample_assume(sample, GP_ALL_CANDIDATES, true);
     }
     if (dialect->escape == dialect->quote) {
         dialect->escape = '\0';
     }
     const gp_error *error =
-        gp_sample_row_at(sample, 0) ? gp_csv_settle_dialect(sample, options, dialect) : NULL;
-    if (error || !gp_sample_row_at(sample, 0)) {
+        gp_csv_sample_row_at(sample, 0) ? gp_csv_settle_dialect(sample, options, dialect) : NULL;
+    if (error || !gp_csv_sample_row_at(sample, 0)) {
         return error ? error : lack_of_header(sample);
     }
     error = take_header(header, &sample->rows[0]);
@@ -208,11 +208,11 @@ static const gp_error *open_table(gp_source *source, const gp_parse_options *opt
     if (!header.sample.candidates[0]) {
         memcpy(header.sample.candidates, candidates, strlen(candidates) + 1);
     }
-    gp_sample_assume(&header.sample, GP_ALL_CANDIDATES, true);
+    gp_csv_sample_assume(&header.sample, GP_ALL_CANDIDATES, true);
     gp_window_init(&header.window, budget);
     source->syntax = &gp_csv_syntax;
     error = error ? error : gp_skip_lines(source, named != '\0');
-    error = error || options->no_header ? error : gp_sample_skip_gaps(&header.sample);
+    error = error || options->no_header ? error : gp_csv_sample_skip_gaps(&header.sample);
     error = error ? error : read_header(&header);
     gp_window_free(&header.window);
     gp_buffer_free(&header.line);

@@ -7,12 +7,12 @@
 
 #define NO_BYTE (-1)
 
-static size_t limit_of(const gp_sample *sample)
+static size_t limit_of(const gp_csv_sample *sample)
 {
     return REACH + (sample->count > 0 ? sample->rows[0].end : sample->source->max_record);
 }
 
-static int byte_at(gp_sample *sample, size_t at)
+static int byte_at(gp_csv_sample *sample, size_t at)
 {
     gp_stream *stream = sample->source->stream;
     if (at > limit_of(sample)) {
@@ -30,7 +30,7 @@ static bool ends_row(int byte)
 }
 
 /* Its index, or GP_NOT_FOUND. */
-static size_t candidate_of(const gp_sample *sample, int byte)
+static size_t candidate_of(const gp_csv_sample *sample, int byte)
 {
     for (size_t i = 0; sample->candidates[i] != '\0'; i++) {
         if (sample->candidates[i] == byte) {
@@ -40,13 +40,13 @@ static size_t candidate_of(const gp_sample *sample, int byte)
     return GP_NOT_FOUND;
 }
 
-static bool is_in_use(const gp_sample *sample, int byte)
+static bool is_in_use(const gp_csv_sample *sample, int byte)
 {
     size_t candidate = candidate_of(sample, byte);
     return candidate != GP_NOT_FOUND && (sample->in_use >> candidate & 1);
 }
 
-static size_t after_quoted(gp_sample *sample, size_t at)
+static size_t after_quoted(gp_csv_sample *sample, size_t at)
 {
     const gp_csv_dialect *dialect = sample->dialect;
     for (int byte; (byte = byte_at(sample, at)) != NO_BYTE; at++) {
@@ -62,7 +62,7 @@ static size_t after_quoted(gp_sample *sample, size_t at)
 }
 
 /* From the start of a row or just after a candidate: the next one outside quotes, or the end. */
-static size_t next_break(gp_sample *sample, size_t row_start, size_t at)
+static size_t next_break(gp_csv_sample *sample, size_t row_start, size_t at)
 {
     if (at == row_start || is_in_use(sample, byte_at(sample, at - 1))) {
         while (sample->padded && byte_at(sample, at) == ' ' && !is_in_use(sample, ' ')) {
@@ -82,7 +82,7 @@ static size_t next_break(gp_sample *sample, size_t row_start, size_t at)
 }
 
 /* Where the line ends if it is blank or a comment, else GP_NOT_FOUND. */
-static size_t end_of_gap(gp_sample *sample, size_t at)
+static size_t end_of_gap(gp_csv_sample *sample, size_t at)
 {
     bool is_comment = sample->dialect->comment && byte_at(sample, at) == sample->dialect->comment;
     for (int byte; !ends_row(byte = byte_at(sample, at)); at++) {
@@ -94,7 +94,7 @@ static size_t end_of_gap(gp_sample *sample, size_t at)
     return at;
 }
 
-const gp_error *gp_sample_skip_gaps(gp_sample *sample)
+const gp_error *gp_csv_sample_skip_gaps(gp_csv_sample *sample)
 {
     const gp_error *error = NULL;
     while (!error) {
@@ -107,7 +107,7 @@ const gp_error *gp_sample_skip_gaps(gp_sample *sample)
     return error;
 }
 
-static bool find_start(gp_sample *sample, gp_sample_row *row)
+static bool find_start(gp_csv_sample *sample, gp_csv_sample_row *row)
 {
     size_t from = sample->count > 0 ? sample->rows[sample->count - 1].end : 0;
     row->start = from;
@@ -121,9 +121,9 @@ static bool find_start(gp_sample *sample, gp_sample_row *row)
     return true;
 }
 
-static bool measure_next_row(gp_sample *sample)
+static bool measure_next_row(gp_csv_sample *sample)
 {
-    gp_sample_row row = {.widths = {1, 1, 1, 1}};
+    gp_csv_sample_row row = {.widths = {1, 1, 1, 1}};
     if (!find_start(sample, &row)) {
         return false;
     }
@@ -148,25 +148,25 @@ static bool measure_next_row(gp_sample *sample)
     return true;
 }
 
-const gp_sample_row *gp_sample_row_at(gp_sample *sample, size_t index)
+const gp_csv_sample_row *gp_csv_sample_row_at(gp_csv_sample *sample, size_t index)
 {
     while (sample->count <= index) {
-        if (index >= GP_SAMPLE_ROWS || !measure_next_row(sample)) {
+        if (index >= GP_CSV_SAMPLE_ROWS || !measure_next_row(sample)) {
             return NULL;
         }
     }
     return &sample->rows[index];
 }
 
-void gp_sample_assume(gp_sample *sample, gp_candidate_set in_use, bool padded)
+void gp_csv_sample_assume(gp_csv_sample *sample, gp_candidate_set in_use, bool padded)
 {
     sample->in_use = in_use;
     sample->padded = padded;
     sample->count = 0;
 }
 
-bool gp_sample_next_cell(gp_sample *sample, const gp_sample_row *row, size_t candidate, size_t *at,
-                         gp_value *cell)
+bool gp_csv_sample_next_cell(gp_csv_sample *sample, const gp_csv_sample_row *row, size_t candidate,
+                             size_t *at, gp_value *cell)
 {
     if (*at > row->end) {
         return false;
@@ -180,13 +180,13 @@ bool gp_sample_next_cell(gp_sample *sample, const gp_sample_row *row, size_t can
     return true;
 }
 
-gp_value gp_sample_text(const gp_sample *sample, const gp_sample_row *row)
+gp_value gp_csv_sample_text(const gp_csv_sample *sample, const gp_csv_sample_row *row)
 {
     const char *text = sample->source->stream->unread.text;
     return gp_span(GP_TEXT, text + row->start, row->end - row->start);
 }
 
-gp_place gp_sample_place(const gp_sample *sample, const gp_sample_row *row)
+gp_place gp_csv_sample_place(const gp_csv_sample *sample, const gp_csv_sample_row *row)
 {
     const gp_stream *stream = sample->source->stream;
     uint64_t line_ends = gp_count_line_ends(stream->unread.text, row->start);
