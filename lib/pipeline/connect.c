@@ -1,4 +1,5 @@
 /* Turning the steps of a plan into a chain of generators. */
+#include "lib/io/blocks.h"
 #include "lib/pipeline/meter.h"
 #include "lib/pipeline/section.h"
 
@@ -34,6 +35,30 @@ bool gp_step_is_parallel(const gp_plan_step *step)
 {
     bool may_be = step->is_first_half || (step->stage->traits & GP_STAGE_PARALLEL);
     return may_be && !step->instance->serial && !(step->stage->traits & GP_STAGE_DRAINED);
+}
+
+/* Stages that could run in lanes are used to being ahead. Skipped records would be reported out of
+ * their order. */
+bool gp_may_read_ahead(const gp_gen *g)
+{
+    const gp_instance *instance = gp_instance_of(g);
+    if (instance->run->skips) {
+        return false;
+    }
+    if (instance->lane) {
+        return true;
+    }
+    const gp_plan_step *steps = instance->step->plan->steps;
+    for (size_t i = (size_t)(instance->step - steps); i-- > 0;) {
+        const gp_blocks *blocks = steps[i].instance->blocks;
+        if (blocks) {
+            return !gp_blocks_are_foreign(blocks);
+        }
+        if (!gp_step_is_parallel(&steps[i])) {
+            return false;
+        }
+    }
+    return false;
 }
 
 static bool bind_copy(const gp_plan_step *step, gp_gen *g, const gp_schema *schema)

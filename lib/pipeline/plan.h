@@ -84,6 +84,9 @@ void gp_plan_free(gp_plan *plan);
 
 bool gp_step_is_parallel(const gp_plan_step *step);
 
+/* Whether nobody can tell if g's stage pulls some records before it needs them. */
+bool gp_may_read_ahead(const gp_gen *g);
+
 /* Another copy of a step that has been bound, for a lane. It takes over the input. */
 gp_gen *gp_plan_copy(gp_plan_step *step, gp_gen *input, struct gp_lane *lane);
 

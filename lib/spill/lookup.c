@@ -1,12 +1,12 @@
 #include "lib/spill/lookup.h"
 
-#include "lib/io/blocks.h"
-#include "lib/pipeline/plan.h"
+#include "lib/gen/gen.h"
 #include "lib/record/packed.h"
 
 #define RECORDS_AHEAD 64
 #define BYTES_AHEAD (32 * GP_KIB)
 #define FITS_THE_CACHE GP_MIB
+#define DETAILS_FETCHED 128 /* bytes, for each key */
 
 /* Its key is followed by its packed form. */
 struct held_record {
@@ -26,26 +26,6 @@ struct with_keys {
     size_t next;
     gp_value item; /* the record that follows those, or GP_INVALID if the input has stopped */
 };
-
-/* Stages that could run in lanes are used to being ahead. Skipped records would be reported out of
- * their order. */
-bool gp_may_read_ahead(const gp_gen *g)
-{
-    const gp_instance *instance = gp_instance_of(g);
-    if (instance->run->skips || instance->lane) {
-        return !instance->run->skips;
-    }
-    for (const gp_plan_step *step = instance->step; step > instance->step->plan->steps;) {
-        const gp_blocks *blocks = (--step)->instance->blocks;
-        if (blocks) {
-            return !gp_blocks_are_foreign(blocks);
-        }
-        if (!gp_step_is_parallel(step)) {
-            break;
-        }
-    }
-    return false;
-}
 
 GP_HOT_INLINE bool append_key(struct with_keys *f, const gp_record *record)
 {
@@ -110,9 +90,7 @@ static void fetch(gp_gen *g, struct with_keys *f)
     for (size_t i = 0; f->lookup->details && i < f->count; i++) {
         if (places[i] != GP_NOT_FOUND) {
             const uint64_t *offset = gp_table_value(table, places[i]);
-            __builtin_prefetch(f->lookup->details->data + *offset);
-            __builtin_prefetch(f->lookup->details->data + *offset + 64);
-            __builtin_prefetch(f->lookup->details->data + *offset + 127);
+            gp_prefetch_span(f->lookup->details->data + *offset, DETAILS_FETCHED);
         }
     }
 }

@@ -19,9 +19,6 @@ typedef struct gp_lookup {
     uint64_t hash;
 } gp_lookup;
 
-/* Whether nobody can tell if g's stage pulls some records before it needs them. */
-bool gp_may_read_ahead(const gp_gen *g);
-
 /* Takes over a generator of records, and yields them with their keys made. It works for g's stage,
  * and borrows the lookup. */
 gp_gen *gp_with_keys(gp_gen *g, gp_gen *records, gp_lookup *lookup);

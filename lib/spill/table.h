@@ -108,6 +108,14 @@ GP_HOT_INLINE size_t gp_table_append(gp_table *table, gp_value key, uint64_t has
     return place;
 }
 
+/* Its start, middle and end, which is all of it if it is short. */
+GP_HOT_INLINE void gp_prefetch_span(const char *start, size_t size)
+{
+    __builtin_prefetch(start);
+    __builtin_prefetch(start + size / 2);
+    __builtin_prefetch(start + size - 1);
+}
+
 /* In a large table a lookup waits for memory twice. With a batch of keys, call the first of these
  * well ahead, and the second half as far. */
 static inline void gp_table_prefetch_slot(const gp_table *table, uint64_t hash)
@@ -120,11 +128,8 @@ static inline size_t gp_table_prefetch_row(const gp_table *table, uint64_t hash,
 {
     for (uint64_t at = hash, slot; (slot = *gp_table_slot(table, at)) != 0; at++) {
         if (slot >> GP_TABLE_OFFSET_BITS == (uint32_t)hash >> 8) {
-            const char *row = table->rows.data + gp_slot_place(slot);
-            const size_t size = gp_table_row_size(table, key_length);
-            __builtin_prefetch(row);
-            __builtin_prefetch(row + size / 2);
-            __builtin_prefetch(row + size - 1);
+            gp_prefetch_span(table->rows.data + gp_slot_place(slot),
+                             gp_table_row_size(table, key_length));
             return gp_slot_place(slot);
         }
     }

@@ -1,6 +1,7 @@
 /* uniq: the first record of each key. It streams for as long as its table fits. After that, records
  * with new keys wait in a spool while their keys are sorted to find the repeats among them. */
 #include "lib/pipeline/batch.h"
+#include "lib/pipeline/plan.h"
 #include "lib/record/packed.h"
 #include "lib/spill/lookup.h"
 #include "lib/spill/sorter.h"

@@ -1,5 +1,5 @@
 /* window: each record with figures of the records so far, by key. */
-#include "lib/pipeline/run.h"
+#include "lib/pipeline/plan.h"
 #include "lib/record/overlay.h"
 #include "lib/spill/lookup.h"
 #include "stages/groups/measures.h"

@@ -1,4 +1,5 @@
 /* Pairing by looking each left record up in the right side's table. */
+#include "lib/pipeline/plan.h"
 #include "lib/spill/lookup.h"
 #include "stages/join/join.h"
 
