@@ -56,6 +56,7 @@ core_sources += \
 core_sources += \
 	%D%/io/alarm.c \
 	%D%/io/alarm.h \
+	%D%/io/block_records.c \
 	%D%/io/blocks.c \
 	%D%/io/blocks.h \
 	%D%/io/conform.c \
@@ -74,6 +75,7 @@ core_sources += \
 	%D%/io/seam.c \
 	%D%/io/share.c \
 	%D%/io/share.h \
+	%D%/io/source.c \
 	%D%/io/source.h \
 	%D%/io/stream.c \
 	%D%/io/units.c \

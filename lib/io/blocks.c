@@ -34,6 +34,12 @@ void gp_block_free(gp_block *block)
     gp_window_free(&block->body);
 }
 
+void gp_block_shrink(gp_block *block)
+{
+    gp_window_clear(&block->seam);
+    gp_buffer_clear(&block->seam_bytes);
+}
+
 static void release(void *resource)
 {
     gp_blocks *blocks = resource;

@@ -1,91 +1,7 @@
-/* Scanning a block, joining it to the one before, and yielding its records. */
+/* Scanning a block, and joining it to the one before. */
 #include "lib/io/blocks.h"
 
-#include "lib/io/conform.h"
-
 #define LONG_RECORD (64 * GP_KIB)
-
-void gp_window_init(gp_text_window *window, gp_budget *budget)
-{
-    *window = (gp_text_window){
-        .index.budget = budget,
-        .extra.budget = budget,
-        .scratch.budget = budget,
-        .rewritten.budget = budget,
-        .faults.budget = budget,
-        .blanks_after.budget = budget,
-        .blanks_before.budget = budget,
-    };
-}
-
-void gp_window_free(gp_text_window *window)
-{
-    gp_buffer_free(&window->index);
-    gp_buffer_free(&window->extra);
-    gp_buffer_free(&window->scratch);
-    gp_buffer_free(&window->rewritten);
-    gp_buffer_free(&window->faults);
-    gp_buffer_free(&window->blanks_after);
-    gp_buffer_free(&window->blanks_before);
-    gp_shapes_free(&window->shapes);
-}
-
-bool gp_add_blank_run(gp_buffer *runs, gp_blank_run run)
-{
-    size_t count = gp_count_blank_runs(runs);
-    gp_blank_run *last = count > 0 ? &gp_blank_runs(runs)[count - 1] : NULL;
-    if (last) {
-        uint64_t step = run.line - (last->line + (last->count - 1) * last->step);
-        if ((last->count == 1 || last->step == step) && (run.count == 1 || run.step == step)) {
-            last->count += run.count;
-            last->step = step;
-            return true;
-        }
-    }
-    return gp_buffer_append(runs, &run, sizeof run);
-}
-
-const gp_error *gp_record_too_long(const gp_source *source, uint64_t line, bool unfinished)
-{
-    size_t limit = source->max_record;
-    size_t unit = limit % GP_MIB == 0 ? GP_MIB : 1;
-    return gp_error_new(GP_EDATA, (gp_place){source->stream->name, line, "parse"},
-                        "a record is longer than the limit of %zu %s (%s%sto raise it: parse "
-                        "--max-record SIZE)",
-                        limit / unit, unit == GP_MIB ? "MiB" : "bytes",
-                        unfinished ? source->syntax->unfinished : "", unfinished ? "? Or, " : "");
-}
-
-static void forget(gp_text_window *window)
-{
-    window->consumed = 0;
-    window->lines = 0;
-    window->has_records = false;
-    window->lines_after_records = 0;
-    window->lines_to_open = 0;
-    gp_buffer_clear(&window->blanks_after);
-    gp_buffer_clear(&window->blanks_before);
-    gp_buffer_clear(&window->index);
-    gp_buffer_clear(&window->extra);
-    gp_buffer_clear(&window->scratch);
-    gp_buffer_clear(&window->rewritten);
-    gp_buffer_clear(&window->faults);
-}
-
-void gp_block_shrink(gp_block *block)
-{
-    forget(&block->seam);
-    gp_buffer_clear(&block->seam_bytes);
-}
-
-bool gp_scan_window(const gp_source *source, gp_text_window *window, gp_value text, bool complete)
-{
-    forget(window);
-    window->text = text.text;
-    window->length = text.length;
-    window->complete = complete;
-    return source->syntax->scan(source, window);
-}
 
 /* Somebody may be waiting for a row that ends with CR, so it is not held back for an LF. */
 static bool may_end_at_return(const gp_block *block)
@@ -207,7 +123,7 @@ static const gp_text_window *join(gp_reading *reading, gp_block *block, size_t g
         }
         joined = guess;
     }
-    forget(&block->body);
+    gp_window_clear(&block->body);
     if (!scan_seam(reading, block, joined, block->bytes.length,
                    block->ends_file || may_end_at_return(block))) {
         return NULL;
@@ -224,14 +140,14 @@ static const gp_error *settle(gp_blocks *blocks, gp_block *block, size_t guess)
     gp_reading *reading = block->reading;
     const gp_source *source = &reading->source;
     if (can_wait(blocks, block)) {
-        forget(&block->body);
+        gp_window_clear(&block->body);
         bool kept = gp_buffer_append(&reading->carry, block->bytes.data, block->bytes.length);
         return kept ? NULL : gp_memory_error(blocks->context);
     }
     const gp_text_window *last = join(reading, block, guess);
     if (!last) {
-        forget(&block->seam);
-        forget(&block->body);
+        gp_window_clear(&block->seam);
+        gp_window_clear(&block->body);
     }
     if (!last || !hand_over(reading, block, last)) {
         return gp_memory_error(blocks->context);
@@ -272,8 +188,8 @@ static void set_error(gp_block *block, const gp_error *error)
 
 void gp_blocks_scan(gp_blocks *blocks, gp_block *block)
 {
-    forget(&block->seam);
-    forget(&block->body);
+    gp_window_clear(&block->seam);
+    gp_window_clear(&block->body);
     gp_reading *reading = block->reading;
     if (!reading) {
         return;
@@ -288,7 +204,7 @@ void gp_blocks_scan(gp_blocks *blocks, gp_block *block)
     if (has_turn && !reading->broken && block->bytes.data) {
         set_error(block, settle(blocks, block, guess));
     } else {
-        forget(&block->body);
+        gp_window_clear(&block->body);
     }
     if (has_turn) {
         reading->broken |= block->error != NULL;
@@ -296,43 +212,4 @@ void gp_blocks_scan(gp_blocks *blocks, gp_block *block)
         atomic_store(&reading->turn, block->number + 1);
         gp_event_post(&blocks->turn_passed);
     }
-}
-
-struct block_records {
-    const gp_schema *schema;
-    gp_block *block;
-};
-
-static gp_gen *records_of(gp_gen *g, const struct block_records *f, gp_text_window *window)
-{
-    const gp_source *source = &f->block->reading->source;
-    gp_gen *records = gp_child(g, source->syntax->records(source, window));
-    if (source->retouch) {
-        records = gp_child(g, source->retouch(records, source->retouch_context));
-    }
-    if (source->layout) {
-        return gp_child(g, gp_conform(records, source->layout));
-    }
-    bool conforms = source->schema == f->schema || (source->schema->open && f->schema->open);
-    return conforms ? records : gp_child(g, gp_conform(records, f->schema));
-}
-
-GP_GENERATOR(block_records, struct block_records, g, f)
-{
-    GP_BEGIN(g);
-    if (f->block->seam.has_records) {
-        GP_YIELD_FROM(g, records_of(g, f, &f->block->seam));
-        f->block->records += (uint64_t)gp_sent(g).integer;
-    }
-    if (f->block->body.has_records) {
-        GP_YIELD_FROM(g, records_of(g, f, &f->block->body));
-        f->block->records += (uint64_t)gp_sent(g).integer;
-    }
-    GP_REQUIRE(g, !f->block->error || gp_raise(g, gp_error_ref(f->block->error)));
-    GP_END(g);
-}
-
-gp_gen *gp_block_records(gp_gen *g, gp_blocks *blocks, gp_block *block)
-{
-    return gp_child(g, GP_NEW(block_records, .schema = blocks->inputs.schema, .block = block));
 }

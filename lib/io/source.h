@@ -103,6 +103,9 @@ struct gp_syntax {
 void gp_window_init(gp_text_window *window, gp_budget *budget);
 void gp_window_free(gp_text_window *window);
 
+/* Forgets what the last scan found. */
+void gp_window_clear(gp_text_window *window);
+
 /* Scans the text in place of what the window had, from its `state`. False if memory ran out. */
 bool gp_scan_window(const gp_source *source, gp_text_window *window, gp_value text, bool complete);
 
