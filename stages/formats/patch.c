@@ -48,7 +48,8 @@ static gp_slot *keep_until(const gp_patch *patch, struct progress done, size_t e
     return slots;
 }
 
-const gp_record *gp_patched(gp_patch *patch, const gp_record *record)
+/* Valid until the next call. NULL if memory ran out. */
+static const gp_record *patch_record(gp_patch *patch, const gp_record *record)
 {
     const size_t width = record->schema->width;
     if (!gp_buffer_reserve(&patch->slots, width * sizeof(gp_slot)) ||
@@ -84,4 +85,21 @@ const gp_record *gp_patched(gp_patch *patch, const gp_record *record)
     patch->overlay.values = values;
     patch->overlay.under = record;
     return &patch->overlay;
+}
+
+GP_GENERATOR(patched, gp_patch *, g, patch)
+{
+    GP_BEGIN(g);
+    GP_EACH(g, item, gp_input(g)) {
+        item.record = patch_record(*patch, item.record);
+        GP_REQUIRE(g, item.record || gp_fail_memory(g));
+        GP_YIELD(g, item);
+    }
+    GP_RETURN(g, gp_input(g)->result);
+    GP_END(g);
+}
+
+gp_gen *gp_patched(gp_gen *g, gp_patch *patch)
+{
+    return gp_child_of_input(g, gp_new(&patched_generator, (const void *)&patch));
 }

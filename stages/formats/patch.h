@@ -32,7 +32,7 @@ bool gp_keep_patch(gp_gen *g, gp_patch *patch, bool (*change)(void *context, gp_
 /* Cells that start with one of these bytes may change. `change` may be spared the others. */
 void gp_patch_suspect(gp_patch *patch, gp_value first_bytes);
 
-/* Valid until the next call. NULL if memory ran out. */
-const gp_record *gp_patched(gp_patch *patch, const gp_record *record);
+/* Yields the records of g's input, patched, and returns what that does. It borrows the patch. */
+gp_gen *gp_patched(gp_gen *g, gp_patch *patch);
 
 #endif

@@ -138,12 +138,8 @@ GP_GENERATOR(retouch, struct retouch, g, f)
 {
     GP_BEGIN(g);
     GP_REQUIRE(g, start(g, f));
-    GP_EACH(g, item, gp_input(g)) {
-        item.record = gp_patched(&f->patch, item.record);
-        GP_REQUIRE(g, item.record || gp_fail_memory(g));
-        GP_YIELD(g, item);
-    }
-    GP_RETURN(g, gp_input(g)->result);
+    GP_YIELD_FROM(g, gp_patched(g, &f->patch));
+    GP_RETURN(g, gp_sent(g));
     GP_END(g);
 }
 
