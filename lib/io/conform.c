@@ -3,7 +3,6 @@
 #include "lib/base/text.h"
 #include "lib/record/overlay.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 /* For each column of the schema, which of `own` it is, or GP_NO_COLUMN. Returns a column of `own`

@@ -142,11 +142,6 @@ static const char *why_text_is_unordered(gp_value cell, gp_collation collation)
     return why || collation == GP_COLLATE_ANY ? why : "not a number";
 }
 
-const char *gp_why_unordered(gp_value cell, gp_collation collation)
-{
-    return gp_to_number(cell).kind == GP_INVALID ? why_text_is_unordered(cell, collation) : NULL;
-}
-
 bool gp_append_order(gp_buffer *key, gp_value cell, gp_order order, const char **problem)
 {
     gp_value number = order.collation == GP_COLLATE_TEXT ? gp_invalid() : gp_to_number(cell);

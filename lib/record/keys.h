@@ -90,11 +90,8 @@ typedef struct gp_order {
     bool descending; /* within numbers and within text */
 } gp_order;
 
-/* Why the cell has no place in that order, as the rest of a message, or NULL. */
-const char *gp_why_unordered(gp_value cell, gp_collation collation);
-
-/* Appends the cell's place, or sets *problem as above and appends nothing. False if memory ran
- * out. */
+/* Appends the cell's place. If it has none in that order, sets *problem to why, as the rest of a
+ * message, and appends nothing. False if memory ran out. */
 bool gp_append_order(gp_buffer *key, gp_value cell, gp_order order, const char **problem);
 
 /* Whether the place that starts there is an empty cell's. */
