@@ -75,8 +75,9 @@ bool gp_build_element(gp_node *path)
 {
     const gp_function *function = path->operands[0]->function;
     const gp_value steps = path->operands[1]->constant;
-    if (!function || !function->element || steps.length != strlen("[0]") || steps.text[0] != '[' ||
-        !gp_is_digit(steps.text[1])) {
+    const bool is_early_element =
+        steps.length == strlen("[0]") && steps.text[0] == '[' && gp_is_digit(steps.text[1]);
+    if (!function || !function->element || !is_early_element) {
         return false;
     }
     path->variant = steps.text[1] - '0';

@@ -139,7 +139,11 @@ static const char *follow_key(struct search *search, const char *object, gp_valu
     const char initial = (char)(name.length > 0 ? name.text[0] : '"');
     size_t longest = 0;
     const char *at = object + 1;
-    while (*at != '}' && *(at = next_candidate(at, search->json, initial)) != '}') {
+    while (*at != '}') {
+        at = next_candidate(at, search->json, initial);
+        if (*at == '}') {
+            break;
+        }
         gp_value string = gp_json_string_at(at, search->json);
         at += string.length;
         size_t length = *at == ':' ? match_key(string, name) : GP_NOT_FOUND;
@@ -175,8 +179,11 @@ static const char *follow(struct search *search, const char *value, gp_value ste
 
 gp_value gp_json_follow(gp_value cell, gp_value steps)
 {
-    if (steps.length == 0 || cell.kind != GP_JSON) {
-        return steps.length == 0 ? cell : gp_invalid();
+    if (steps.length == 0) {
+        return cell;
+    }
+    if (cell.kind != GP_JSON) {
+        return gp_invalid();
     }
     const char *text = cell.text;
     char padded[GP_WORD] = {0};

@@ -18,7 +18,7 @@ struct section {
     _Atomic(uint64_t) consumed;
     uint64_t records;
 
-    /* Another ring. The consumer changes it only while the feeder is idle. */
+    /* A ring, as the lanes are. The consumer changes it only while the feeder is idle. */
     gp_lane *scouts;
     size_t scout_count;
     uint64_t scouts_sent;
@@ -57,7 +57,11 @@ static bool wants_scout(const struct section *f)
 
 static bool send_scouts(gp_gen *g, struct section *f)
 {
-    for (gp_reading *reading; wants_scout(f) && (reading = gp_blocks_lend(f->blocks));) {
+    while (wants_scout(f)) {
+        gp_reading *reading = gp_blocks_lend(f->blocks);
+        if (!reading) {
+            break;
+        }
         gp_lane *scout = scout_for(f, f->scouts_sent++);
         if (!scout->chain && !gp_lane_init(g, scout, f->steps, f->step_count)) {
             gp_reading_unref(reading);

@@ -8,8 +8,7 @@
 #define GP_EIGHT_ZEROS ('0' * GP_EVERY_BYTE) /* XOR with this turns text to digits, and back */
 #define GP_TEN_TO_THE_EIGHT 100000000
 
-/* The top bit of each byte that is no digit. Above a byte that is not ASCII, a 9 may have it too.
- */
+/* The top bit of each byte that is no digit, and perhaps of a 9 after one that is not ASCII. */
 GP_HOT_INLINE uint64_t gp_other_than_digits(uint64_t digits)
 {
     return (digits | (digits + 0x76 * GP_EVERY_BYTE)) & 0x80 * GP_EVERY_BYTE;

@@ -60,8 +60,9 @@ GP_HOT_INLINE void change_sum(gp_sum *sum, gp_value cell, gp_operation operation
     if (!gp_calculate_small(operation, gp_int(0), cell, &change)) {
         change = change_slowly(cell, operation, &room);
     }
+    const int64_t count = sum->count + (operation == GP_ADD ? 1 : -1);
     gp_add_to_sum(sum, &change);
-    sum->count -= operation == GP_SUBTRACT ? 2 : 0; /* it has just been counted again */
+    sum->count = count;
 }
 
 /* A small number need not be read twice. */

@@ -93,6 +93,12 @@ struct all_but {
     uint64_t number;
 };
 
+static bool is_unwanted(const struct all_but *f, uint64_t number)
+{
+    return f->unwanted.kind != GP_INVALID &&
+           number == gp_read_sequence(gp_entry_key(f->unwanted.text).text);
+}
+
 /* Yields the records of its input, but for those whose numbers are the sorter's keys. */
 GP_GENERATOR(all_but, struct all_but, g, f)
 {
@@ -100,8 +106,7 @@ GP_GENERATOR(all_but, struct all_but, g, f)
     f->numbers = gp_sorted(g, f->sorter);
     GP_REQUIRE(g, gp_next_entry(g, f->numbers, &f->unwanted));
     GP_EACH(g, item, gp_input(g)) {
-        if (f->unwanted.kind != GP_INVALID &&
-            f->number++ == gp_read_sequence(gp_entry_key(f->unwanted.text).text)) {
+        if (is_unwanted(f, f->number++)) {
             GP_REQUIRE(g, gp_next_entry(g, f->numbers, &f->unwanted));
         } else {
             GP_YIELD(g, item);
