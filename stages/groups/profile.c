@@ -11,10 +11,10 @@ static void note_number(gp_profile *profile, gp_value number)
 {
     double real = gp_number_to_double(number);
     double margin = fabs(real) * ROUNDING;
-    bool is_first = profile->pending == 0;
+    bool is_first = profile->pending == 0 && profile->spread.count == 0;
     if (is_first) {
         profile->origin = gp_origin_near(number);
-        profile->first = gp_distance_from(&profile->origin, number);
+        profile->centre = gp_distance_from(&profile->origin, number);
     }
     profile->lowest = is_first ? real + margin : fmin(profile->lowest, real + margin);
     profile->highest = is_first ? real - margin : fmax(profile->highest, real - margin);
@@ -54,19 +54,29 @@ bool gp_profile_add_any(gp_profile *profile, gp_value cell, gp_value number, gp_
            gp_max_accumulator.add(&profile->max, &sample, texts);
 }
 
+void gp_profile_settle(gp_profile *profile)
+{
+    if (profile->pending == 0) {
+        return;
+    }
+    double mean_distance = profile->distances / profile->pending;
+    double squares = fmax(profile->squares - profile->distances * mean_distance, 0);
+    profile->centre += mean_distance;
+    gp_spread spread = {profile->pending, profile->centre,
+                        gp_keep_trace(squares, profile->squares > 0), profile->origin};
+    gp_stddev_accumulator.merge(&profile->spread, NULL, &spread, NULL);
+    profile->pending = 0;
+    profile->distances = 0;
+    profile->squares = 0;
+}
+
 bool gp_profile_merge(gp_profile *profile, gp_buffer *texts, const gp_profile *other,
                       const gp_buffer *other_texts)
 {
     profile->count += other->count;
     profile->seen |= other->seen;
-    if (other->pending > 0) {
-        double mean_distance = other->distances / other->pending;
-        double squares = fmax(other->squares - other->distances * mean_distance, 0);
-        gp_spread spread = {other->pending, other->first + mean_distance,
-                            gp_keep_trace(squares, other->squares > 0), other->origin};
-        gp_stddev_accumulator.merge(&profile->spread, texts, &spread, other_texts);
-    }
-    return gp_sum_accumulator.merge(&profile->sum, texts, &other->sum, other_texts) &&
+    return gp_stddev_accumulator.merge(&profile->spread, texts, &other->spread, other_texts) &&
+           gp_sum_accumulator.merge(&profile->sum, texts, &other->sum, other_texts) &&
            gp_min_accumulator.merge(&profile->min, texts, &other->min, other_texts) &&
            gp_max_accumulator.merge(&profile->max, texts, &other->max, other_texts);
 }

@@ -20,11 +20,11 @@ typedef struct gp_profile {
     int64_t count;
     uint64_t seen;
 
-    /* Numbers that have not yet gone into `spread`, as distances from the first of them. Only one
-     * outside the bounds can be a new extreme. */
+    /* Numbers that have not yet gone into `spread`, as distances from a centre. Only one outside
+     * the bounds can be a new extreme. */
     double pending;
     gp_origin origin;
-    double first; /* from the origin: zero, unless it is inexact */
+    double centre; /* from the origin: the first number, then the mean of those last settled */
     double distances;
     double squares;
     double lowest;
@@ -40,7 +40,7 @@ bool gp_profile_add_any(gp_profile *profile, gp_value cell, gp_value number, gp_
 
 GP_HOT_INLINE void gp_profile_add_number(gp_profile *profile, gp_value number)
 {
-    double distance = gp_distance_from(&profile->origin, number) - profile->first;
+    double distance = gp_distance_from(&profile->origin, number) - profile->centre;
     profile->pending++;
     profile->distances += distance;
     profile->squares += distance * distance;
@@ -62,7 +62,12 @@ GP_HOT_INLINE bool gp_profile_add(gp_profile *profile, gp_value cell, gp_buffer 
     return number.kind == GP_NULL || gp_profile_add_any(profile, cell, number, texts);
 }
 
-/* The other's values came later. */
+/* Moves the pending numbers into `spread`. Their error grows with the square of their count, so it
+ * is due after every so many values. */
+#define GP_MOST_PENDING 1024
+void gp_profile_settle(gp_profile *profile);
+
+/* The other's values came later, and have been settled. */
 bool gp_profile_merge(gp_profile *profile, gp_buffer *texts, const gp_profile *other,
                       const gp_buffer *other_texts);
 

@@ -64,10 +64,17 @@ static bool place_columns(gp_gen *g, struct stats *f, const gp_schema *schema)
     return true;
 }
 
+static void settle(const gp_table *table)
+{
+    for (size_t place = 0; place < table->rows.length; place = gp_table_next(table, place)) {
+        gp_profile_settle(gp_table_value(table, place));
+    }
+}
+
 static bool profile_until_stopped(gp_gen *g, struct stats *f)
 {
     struct profiles *profiles = &f->profiles;
-    for (gp_value item; (item = gp_poll(gp_input(g))).kind != GP_INVALID; profiles->records++) {
+    for (gp_value item; (item = gp_poll(gp_input(g))).kind != GP_INVALID;) {
         if ((!f->placed || item.record->schema != f->columns.bound) &&
             !place_columns(g, f, item.record->schema)) {
             return false;
@@ -80,7 +87,11 @@ static bool profile_until_stopped(gp_gen *g, struct stats *f)
                 return gp_fail_memory(g);
             }
         }
+        if (++profiles->records % GP_MOST_PENDING == 0) {
+            settle(&profiles->table);
+        }
     }
+    settle(&profiles->table);
     return gp_live(g);
 }
 
