@@ -8,7 +8,7 @@
 
 /* It should stay in the cache, and be no burden to the budget. */
 #define PARTIAL_SIZE (384 * GP_KIB)
-#define MEMBERS_SIZE (480 * GP_KIB)
+#define MEMBERS_SIZE (480 * GP_KIB) /* so that their buffer stays within 512 KiB */
 
 #define FEW_GROUPS 256
 #define TURNS_OF_LISTING 15

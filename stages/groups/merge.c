@@ -10,8 +10,8 @@ struct merge {
     gp_grouping *grouping;
     size_t allowance;
     gp_gathered all;
-    uint64_t parts_passed; /* since the table filled; no key of theirs is in it */
-    uint64_t parts_spilled;
+    uint64_t parts_passed;  /* since the table filled; no key of theirs is in it */
+    uint64_t parts_spilled; /* 0 until the table spills; then the order of the next part */
     gp_buffer key;
     gp_buffer payload;
     gp_buffer payload_texts;
@@ -97,7 +97,7 @@ static bool spill(gp_gen *g, struct merge *f)
             return false;
         }
     }
-    f->parts_spilled += f->parts_passed;
+    f->parts_spilled += f->parts_passed; /* they were numbered as coming after the table's */
     f->parts_passed = 0;
     return empty_table(g, f);
 }
@@ -117,6 +117,16 @@ static bool may_pass_by(const struct merge *f)
            !has_values(f->grouping);
 }
 
+/* Once one new group has passed the table by, all must, or their order would be lost. A group that
+ * is there already grows only by its texts. */
+static bool lacks_room(const struct merge *f, const gp_group_table *part, gp_value key, bool is_new)
+{
+    if (is_new) {
+        return f->parts_passed > 0 || is_full(f, key);
+    }
+    return part->texts.length > 0 && is_full(f, key);
+}
+
 static bool merge_row(gp_gen *g, struct merge *f, const gp_group_table *part, size_t from)
 {
     gp_table *table = &f->all.groups.table;
@@ -124,8 +134,7 @@ static bool merge_row(gp_gen *g, struct merge *f, const gp_group_table *part, si
     uint32_t hash = gp_table_hash(&part->table, from);
     size_t place = gp_table_find(table, key, hash);
     bool is_new = place == GP_NOT_FOUND;
-    if (is_new ? f->parts_passed > 0 || is_full(f, key)
-               : part->texts.length > 0 && is_full(f, key)) {
+    if (lacks_room(f, part, key, is_new)) {
         if (is_new && may_pass_by(f)) {
             return sort_part(g, f, part, from, table->count + f->parts_passed++);
         }
@@ -205,9 +214,6 @@ static bool review_piles(gp_gen *g, struct merge *f, const gp_measure *measure)
     const gp_table *table = &f->all.groups.table;
     for (size_t place = 0; place < table->rows.length; place = gp_table_next(table, place)) {
         gp_pile *pile = pile_at(f, place, measure);
-        if (!pile) {
-            return true;
-        }
         if (pile->count > 0 && !measure->accumulator->review_pile(
                                    pile, measure->parameter, &f->all.groups.texts, &f->workspace)) {
             return gp_fail_memory(g);
@@ -227,7 +233,8 @@ static bool end_gathering(gp_gen *g, struct merge *f)
     }
     bool going = true;
     for (size_t i = 0; going && i < measures->count; i++) {
-        going = review_piles(g, f, &measures->items[i]);
+        const gp_measure *measure = &measures->items[i];
+        going = !measure->accumulator->describe || review_piles(g, f, measure);
     }
     return going;
 }

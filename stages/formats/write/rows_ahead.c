@@ -7,7 +7,7 @@
 #define MOST_TURNS 6
 
 /* Sparse records can give rows without end, so an errand stops here and leaves the rest. */
-#define ENOUGH_ROWS (448 * GP_KIB)
+#define ENOUGH_ROWS (448 * GP_KIB) /* so that their buffer stays within 512 KiB */
 
 struct turn {
     gp_writing *writing;
