@@ -2,6 +2,9 @@
 
 #include "lib/record/columns.h"
 
+/* No budget pays for a schema, so only one layout may hold on to a larger one. */
+#define LARGE_SHAPE (32 * GP_KIB)
+
 void gp_overlay_free(gp_overlay *overlay)
 {
     for (size_t i = 0; i < GP_LAYOUTS_KEPT; i++) {
@@ -58,8 +61,10 @@ bool gp_overlay_switch(gp_overlay *overlay, const gp_schema *under)
             return true;
         }
     }
-    /* The layout that is about to be made takes the place of the oldest. */
-    overlay->newest = (overlay->newest + 1) % GP_LAYOUTS_KEPT;
+    /* The layout that is about to be made takes the place of a large one, else of the oldest. */
+    if (gp_schema_size(overlay->layouts[overlay->newest].under) <= LARGE_SHAPE) {
+        overlay->newest = (overlay->newest + 1) % GP_LAYOUTS_KEPT;
+    }
     overlay->current = overlay->newest;
     return false;
 }

@@ -9,6 +9,9 @@
 #define DUPLICATED UINT32_C(0x80000000)
 #define FEWEST_SLOTS 128
 
+/* No budget pays for a schema, so beside the shape in hand only this much is remembered. */
+#define SHAPES_SIZE (256 * GP_KIB)
+
 static gp_value next_listed(const char **at)
 {
     uint32_t length;
@@ -124,6 +127,15 @@ void gp_schema_hold(const gp_schema **held, const gp_schema *schema)
     }
 }
 
+/* The listing is the last part of its allocation. */
+size_t gp_schema_size(const gp_schema *schema)
+{
+    if (!schema) {
+        return 0;
+    }
+    return (size_t)(schema->listing.text - (const char *)schema) + schema->listing.length;
+}
+
 size_t gp_schema_width(const gp_schema *schema)
 {
     return schema->width;
@@ -219,14 +231,25 @@ size_t gp_schema_find(const gp_schema *schema, const char *name)
     return column == GP_AMBIGUOUS ? GP_NO_COLUMN : column;
 }
 
+static void replace_shape(gp_shapes *shapes, const gp_schema **slot, gp_value listing,
+                          bool from_header)
+{
+    shapes->size -= gp_schema_size(*slot);
+    gp_schema_hold(slot, NULL);
+    if (shapes->size > SHAPES_SIZE) {
+        gp_shapes_free(shapes);
+    }
+    *slot = gp_new_shape(listing, from_header);
+    shapes->size += gp_schema_size(*slot);
+}
+
 const gp_schema *gp_shape_of(gp_shapes *shapes, const char *listing, size_t length,
                              bool from_header)
 {
     const gp_schema **slot =
         &shapes->recent[XXH3_64bits(listing, length) % GP_COUNT(shapes->recent)];
     if (!*slot || !gp_schema_lists(*slot, listing, length) || (*slot)->from_header != from_header) {
-        gp_schema_unref(*slot);
-        *slot = gp_new_shape(gp_bytes(listing, length), from_header);
+        replace_shape(shapes, slot, gp_bytes(listing, length), from_header);
     }
     return *slot;
 }
@@ -236,4 +259,5 @@ void gp_shapes_free(gp_shapes *shapes)
     for (size_t i = 0; i < GP_COUNT(shapes->recent); i++) {
         gp_schema_hold(&shapes->recent[i], NULL);
     }
+    shapes->size = 0;
 }

@@ -100,12 +100,16 @@ static inline bool gp_schema_lists(const gp_schema *schema, const char *listing,
 
 bool gp_same_names(const gp_schema *a, const gp_schema *b);
 
+/* The bytes that it takes; 0 for NULL. */
+size_t gp_schema_size(const gp_schema *schema);
+
 /* Replaces the reference in *held by one to the schema, which may be NULL. */
 void gp_schema_hold(const gp_schema **held, const gp_schema *schema);
 
 /* The shapes met lately, so that most records of an open stream allocate nothing. */
 typedef struct gp_shapes {
     const gp_schema *recent[64];
+    size_t size; /* of them all, in bytes */
 } gp_shapes;
 
 /* The open schema with that listing, borrowed until the next call. NULL if memory ran out. */
