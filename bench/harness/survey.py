@@ -104,6 +104,7 @@ def time_small(job: Job, data: Path) -> Timing:
 def survey(job: Job, data: Path, size: int, ways: Sequence[str], turns: int) -> Finding | None:
     """None if no peer that is installed can do the job."""
     folder, source = source_of(job, data, size)
+    run_once(command_line(job, source), folder)  # or the first peer would meet a cold cache
     peer = fastest_peer(job.peers, source, folder)
     if peer is None:
         return None
