@@ -86,6 +86,14 @@ def fastest_peer(peers: Sequence[Peer], source: Source, folder: Path) -> Peer | 
     return winner
 
 
+def can_run(entrant: Entrant, folder: Path) -> bool:
+    try:
+        run_once(entrant, folder)
+    except BenchError:
+        return False
+    return True
+
+
 def time_in_turns(entrants: Sequence[Entrant], folder: Path, turns: int) -> list[float]:
     everyone = [Samples(entrant, output_bytes=0) for entrant in entrants]
     for _ in range(turns):
@@ -116,10 +124,9 @@ def survey(job: Job, data: Path, size: int, ways: Sequence[str], turns: int) -> 
         pairs["c"] = (composed, theirs)
     if "pipe" in ways and len(source.files) == 1:
         piped, feed = replace(source, piped=True), shlex.join(["cat", *source.files])
-        pairs["pipe"] = (
-            replace(command_line(job, piped), feed=feed),
-            replace(peer(piped), feed=feed),
-        )
+        peer_on_pipe = replace(peer(piped), feed=feed)
+        if can_run(peer_on_pipe, folder):
+            pairs["pipe"] = (replace(command_line(job, piped), feed=feed), peer_on_pipe)
     if "core" in ways:
         pairs["core"] = (on_one_core(ours), on_one_core(theirs))
 

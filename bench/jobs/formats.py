@@ -122,7 +122,7 @@ JOBS = [
         "filter 'qty > 6' ! select id,user,price",
         [
             duckdb(
-                'SELECT id, "user", price FROM t WHERE qty > 6', reader="read_ndjson", output="json"
+                'SELECT id, "user", price FROM t WHERE qty > 6', reader="read_json", output="json"
             ),
             tool("jq -c 'select(.qty > 6) | {id, user, price}'"),
         ],
