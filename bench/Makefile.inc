@@ -1,4 +1,4 @@
-# Benchmarks are built only on demand. docs/performance.md explains their variables.
+# Benchmarks are built only on demand. docs/ explains their variables.
 bench_programs = \
 	%D%/callbacks$(EXEEXT) \
 	%D%/chain$(EXEEXT) \
