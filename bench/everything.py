@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.data import parse_size
+from harness.arguments import timing_parser
 from harness.process import BenchError
 from harness.survey import WAYS, Finding, survey
 from jobs import ALL_JOBS
@@ -55,19 +55,13 @@ def print_pace_of_shapes(findings: Sequence[Finding]) -> None:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="where inputs are kept")
-    parser.add_argument("--only", default="", help="a regular expression for names of jobs")
-    parser.add_argument("--size", type=parse_size, default="300M", help="of each large input")
-    parser.add_argument("--runs", type=int, default=3, help="of each entrant, at most")
+    parser = timing_parser(__doc__, runs=3)
     parser.add_argument("--ways", default=",".join(WAYS), help="those to time, besides file")
     parser.add_argument("--real", type=Path, help="a folder of CSV and JSON Lines files to add")
     arguments = parser.parse_args()
     arguments.ways = arguments.ways.split(",")
     if not set(arguments.ways) <= set(WAYS):
         parser.error(f"the ways are {', '.join(WAYS)}")
-    if arguments.runs < 1:
-        parser.error("--runs must be at least 1")
     return arguments
 
 

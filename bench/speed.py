@@ -3,12 +3,11 @@
 A missed target is reported. Only a failed command or a wrong output makes the run fail.
 """
 
-import argparse
 import re
 import sys
-from pathlib import Path
 
-from harness.data import parse_size, provide, size_of
+from harness.arguments import timing_parser
+from harness.data import provide, size_of
 from harness.process import MIB, BenchError
 from harness.race import Race, Result
 from harness.runner import run_race
@@ -40,20 +39,8 @@ def judge(race: Race, results: dict[str, Result]) -> list[str]:
     return lines
 
 
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="where inputs are kept")
-    parser.add_argument("--only", default="", help="a regular expression for names of races")
-    parser.add_argument("--size", type=parse_size, default="300M", help="of each input")
-    parser.add_argument("--runs", type=int, default=7, help="of each entrant, at most")
-    arguments = parser.parse_args()
-    if arguments.runs < 1:
-        parser.error("--runs must be at least 1")
-    return arguments
-
-
 def main() -> int:
-    arguments = parse_arguments()
+    arguments = timing_parser(__doc__, runs=7).parse_args()
     races = [race for race in ALL_RACES if re.search(arguments.only, race.name)]
     if not races:
         sys.exit(f"no such race; there are: {', '.join(race.name for race in ALL_RACES)}")

@@ -83,13 +83,18 @@ class Samples:
         return Result(seconds, peak, added, len(self.runs), self.output_bytes)
 
 
+def time_in_turns(everyone: Sequence[Samples], folder: Path, turns: int) -> list[Result]:
+    for _ in range(turns):
+        for samples in everyone:
+            samples.take_turn(folder)
+    return [samples.result() for samples in everyone]
+
+
 def run_race(race: Race, folder: Path, turns: int) -> dict[str, Result]:
     """The results by name, without the peers that are not installed."""
     ours, *peers = race.entrants
     entrants = [ours, *filter(is_installed, peers)]
     sizes = check_outputs(race.agree, entrants, folder)
     everyone = [Samples(entrant, sizes.get(entrant.name, 0)) for entrant in entrants]
-    for _ in range(turns if race.timed else 1):
-        for samples in everyone:
-            samples.take_turn(folder)
-    return {samples.entrant.name: samples.result() for samples in everyone}
+    results = time_in_turns(everyone, folder, turns if race.timed else 1)
+    return {entrant.name: result for entrant, result in zip(entrants, results, strict=True)}

@@ -10,7 +10,7 @@ from harness.data import files_of, provide, size_of
 from harness.job import Job, Peer, Source
 from harness.process import BenchError
 from harness.race import Entrant
-from harness.runner import SCRATCH, Samples, check_outputs, is_installed, run_once
+from harness.runner import SCRATCH, Samples, check_outputs, is_installed, run_once, time_in_turns
 
 WAYS = ["file", "c", "pipe", "core", "small"]
 SMALL_SIZE = 100_000  # 1,000 orders
@@ -94,14 +94,6 @@ def can_run(entrant: Entrant, folder: Path) -> bool:
     return True
 
 
-def time_in_turns(entrants: Sequence[Entrant], folder: Path, turns: int) -> list[float]:
-    everyone = [Samples(entrant, output_bytes=0) for entrant in entrants]
-    for _ in range(turns):
-        for samples in everyone:
-            samples.take_turn(folder)
-    return [samples.result().seconds for samples in everyone]
-
-
 def time_small(job: Job, data: Path) -> Timing:
     folder, source = source_of(job, data, SMALL_SIZE)
     entrants = [command_line(job, source), Entrant("empty", "empty")]
@@ -131,8 +123,9 @@ def survey(job: Job, data: Path, size: int, ways: Sequence[str], turns: int) -> 
         pairs["core"] = (on_one_core(ours), on_one_core(theirs))
 
     entrants = list(dict.fromkeys(entrant for pair in pairs.values() for entrant in pair))
-    seconds = dict(zip(entrants, time_in_turns(entrants, folder, turns), strict=True))
-    timings = {way: Timing(seconds[a], seconds[b]) for way, (a, b) in pairs.items()}
+    everyone = [Samples(entrant, output_bytes=0) for entrant in entrants]
+    results = dict(zip(entrants, time_in_turns(everyone, folder, turns), strict=True))
+    timings = {way: Timing(results[a].seconds, results[b].seconds) for way, (a, b) in pairs.items()}
     if "small" in ways:
         timings["small"] = time_small(job, data)
     return Finding(job, theirs.name, size_of(folder / job.input), timings)
